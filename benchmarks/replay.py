@@ -14,7 +14,7 @@ import pandas as pd
 from trackers import builtin, load
 
 from reporter.analysis.doubts import find_doubts
-from reporter.analysis.draws import level
+from reporter.analysis.figures import level
 from reporter.analysis.fits import Part, rows_of
 from reporter.analysis.previous import Previous
 from reporter.analysis.report import unfitted_report

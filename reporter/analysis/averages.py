@@ -9,13 +9,16 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from reporter.analysis.draws import curve, fitted_terms, term_numbers
+from reporter.analysis.figures import curve
+from reporter.analysis.terms import handovers, term_numbers
 from reporter.edition import Curve
 from reporter.models import Fit, day_number
 
 WINDOW = 30  # days
 HALF_LIFE = pd.Timedelta(days=14)
 HENDERSON_WEEKS = 13
+# The ratio of noise to trend that the X-11 method assumes for a 13-term average.
+NOISE_TO_TREND = 3.5
 LOWESS_DAYS, LOWESS_POLLS, LOWESS_REWEIGHTINGS = 120, 8, 2
 
 
@@ -30,9 +33,8 @@ def average(shares: pd.Series, dates: pd.DatetimeIndex) -> np.ndarray:
 def exponential(shares: pd.Series, dates: pd.DatetimeIndex) -> np.ndarray:
     """The mean of all earlier polls, whose weight halves every 14 days."""
     means = shares.ewm(halflife=HALF_LIFE, times=shares.index).mean()
-    return np.append(np.nan, means)[
-        day_number(shares.index).searchsorted(day_number(dates), "right")
-    ]
+    polls_so_far = day_number(shares.index).searchsorted(day_number(dates), "right")
+    return np.append(np.nan, means)[polls_so_far]
 
 
 def henderson(shares: pd.Series, dates: pd.DatetimeIndex) -> np.ndarray:
@@ -42,16 +44,19 @@ def henderson(shares: pd.Series, dates: pd.DatetimeIndex) -> np.ndarray:
     weekly = shares.groupby(-((days[-1] - days) // 7)).mean()
     weeks = np.arange(weekly.index[0], 1)
     values = np.interp(weeks, weekly.index, weekly)
-    half = min(HENDERSON_WEEKS, len(values) - (len(values) + 1) % 2) // 2
+    # A short series takes the longest average, of an odd number of terms, that fits inside it.
+    half = (min(HENDERSON_WEEKS, len(values)) - 1) // 2
     weights = henderson_weights(2 * half + 1)
     smooth = np.convolve(values, weights, "same")
     for n in range(half):
         ends = end_weights(weights, half + 1 + n)
         smooth[-1 - n], smooth[n] = ends @ values[-len(ends) :], ends[::-1] @ values[: len(ends)]
-    return np.interp(day_number(dates), days[-1] - 3 + 7 * weeks, smooth)
+    midweeks = days[-1] - 3 + 7 * weeks
+    return np.interp(day_number(dates), midweeks, smooth)
 
 
 def henderson_weights(terms: int) -> np.ndarray:
+    """Henderson's formula, which leaves a cubic unchanged."""
     n, j = terms // 2 + 2, np.arange(terms) - terms // 2
     weights = ((n - 1) ** 2 - j**2) * (n**2 - j**2) * ((n + 1) ** 2 - j**2)
     weights = weights * (3 * n**2 - 16 - 11 * j**2)
@@ -60,7 +65,7 @@ def henderson_weights(terms: int) -> np.ndarray:
 
 def end_weights(weights: np.ndarray, kept: int) -> np.ndarray:
     """Musgrave's stand-in for `weights` when only the first `kept` values exist."""
-    ratio = 4 / (np.pi * 3.5**2)  # 3.5 is the usual ratio of noise to trend for 13 terms
+    ratio = 4 / (np.pi * NOISE_TO_TREND**2)
     offsets = np.arange(len(weights)) - (kept - 1) / 2
     tilt = ratio / (1 + ratio * kept * (kept**2 - 1) / 12) * (offsets[kept:] @ weights[kept:])
     return weights[:kept] + weights[kept:].sum() / kept + offsets[:kept] * tilt
@@ -82,10 +87,10 @@ def _robust_local_lines(x: np.ndarray, y: np.ndarray, span: int) -> np.ndarray:
     first = ((x[:-span] + x[span:]) / 2).searchsorted(x)
     near = first[:, None] + np.arange(span)
     offsets = x[near] - x[:, None]
-    nearness = (1 - (np.abs(offsets) / np.abs(offsets).max(axis=1, keepdims=True)) ** 3) ** 3
-    trust = np.ones_like(y)
+    tricube = (1 - (np.abs(offsets) / np.abs(offsets).max(axis=1, keepdims=True)) ** 3) ** 3
+    robustness = np.ones_like(y)
     for _ in range(1 + LOWESS_REWEIGHTINGS):
-        weights = nearness * trust[near]
+        weights = tricube * robustness[near]
         total, first_moment, second_moment = ((weights * offsets**n).sum(axis=1) for n in range(3))
         level, slope = ((weights * offsets**n * y[near]).sum(axis=1) for n in range(2))
         # With under two points of any weight there is no line, and the point stands for itself.
@@ -95,8 +100,9 @@ def _robust_local_lines(x: np.ndarray, y: np.ndarray, span: int) -> np.ndarray:
             out=y.copy(),
             where=(weights > 1e-12).sum(axis=1) > 1,
         )
-        misses = np.abs(y - fitted)
-        trust = (1 - np.minimum(misses / max(6 * np.median(misses), 1e-9), 1) ** 2) ** 2
+        # Tukey's bisquare gives no weight to a point over six median residuals away.
+        residuals = np.abs(y - fitted)
+        robustness = (1 - np.minimum(residuals / max(6 * np.median(residuals), 1e-9), 1) ** 2) ** 2
     return fitted
 
 
@@ -113,7 +119,7 @@ def moving_averages(fit: Fit, answer: str) -> dict[str, Curve]:
     polls = fit.polls[fit.polls["answer"] == answer]
     shares = polls.set_index("day")["share"].sort_index(kind="stable")
     dates = fit.dates
-    starts = [term.start for term in fitted_terms(fit)]
+    starts = handovers(fit)
     curves = {name: np.full(len(dates), np.nan) for name in AVERAGES}
     for term, own in shares.groupby(term_numbers(starts, shares.index)):
         within = (term_numbers(starts, dates) == term) & (dates >= own.index[0])

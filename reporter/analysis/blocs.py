@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from reporter.analysis.draws import band
+from reporter.analysis.figures import band
 from reporter.edition import Band
 from reporter.models import Fit
 

@@ -3,52 +3,27 @@
 import datetime as dt
 import platform
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
 
-from reporter.analysis.doubts import find_doubts
-from reporter.analysis.fits import Progress, fit_all, parts_of, rows_of
+from reporter.analysis.fits import Progress, parts_of, rows_of
 from reporter.analysis.hinge import hinge
 from reporter.analysis.influence import named_polls, with_implied, without_firm, without_poll
 from reporter.analysis.movement import movement
 from reporter.analysis.previous import Previous
-from reporter.analysis.report import fitted_report, side_by_side, unfitted_report
-from reporter.analysis.scorecard import predictions, scorecard
+from reporter.analysis.scorecard import backtests, scorecard
+from reporter.analysis.series import Analysed, Known, analyse
 from reporter.config import Tracker
-from reporter.edition import FORMAT, Credit, Doubt, Edition, Influence, Movement, SeriesReport
+from reporter.edition import FORMAT, Credit, Edition, Influence, Movement
 from reporter.edition.inputs import Published
-from reporter.errors import TooFewPolls
-from reporter.models import Fit
 from reporter.parallel import share_out
 from reporter.polls.table import Polls
 
 LIBRARIES = ("reporter", "pymc", "nutpie", "arviz", "numpy", "pandas")
-
-
-@dataclass(frozen=True)
-class Known:
-    """What an edition is made from, and follows."""
-
-    tracker: Tracker
-    polls: Polls
-    date: dt.date
-    previous: Published | None
-    revises: Published | None
-
-
-@dataclass(frozen=True)
-class Analysed:
-    """One series' report and doubts."""
-
-    report: SeriesReport
-    doubts: list[Doubt]
-    # Its fit, or of leaders side by side the first's. Another process does not send it back.
-    fit: Fit | None
-    too_few: str  # why nothing of it could be fitted, if nothing could
 
 
 def build_edition(
@@ -70,27 +45,30 @@ def build_edition(
     `previous` is the last edition published before that date, and `revises` one published on it.
     Raises TooFewPolls if no series at all can be fitted.
     """
-    polls = polls[~(polls["end"] > pd.Timestamp(date))]  # keeps undated held rows
+    # A held row may have no date, and is kept.
+    polls = polls[~(polls["end"] > pd.Timestamp(date))]
     known, headline = Known(tracker, polls, date, previous, revises), tracker.headline
-    # The headline's refits also need the fit of each primary vote that implies a two-party figure.
-    near = [
+    # A fit is too large to send between processes, so one task makes all that the headline's
+    # refits need: its own, and that of each primary vote that implies a two-party figure.
+    together = [
         name
         for name, series in tracker.series.items()
         if name == headline or any(election.flows for election in series.elections)
     ]
-    others = [partial(_elsewhere, known, name) for name in tracker.series if name not in near]
+    apart = [partial(_report_only, known, name) for name in tracker.series if name not in together]
     scored = parts_of(headline, tracker.series[headline])[0]
-    months = predictions(headline, tracker.series[headline].alone(), rows_of(polls, *scored))
+    months = backtests(headline, tracker.series[headline].alone(), rows_of(polls, *scored))
     if progress:
         progress(f"Fitting {', '.join(tracker.series)}, and refitting {scored} for the report")
-    tasks: list[Any] = [partial(_with_headline, known, near), *others, *months]
-    (ours, influence, moved), *rest = share_out(tasks)
+    tasks: list[Any] = [partial(_with_refits, known, together), *apart, *months]
+    (with_fits, influence, moved), *results = share_out(tasks)
+    without_fits, predictions = results[: len(apart)], results[len(apart) :]
 
-    by_name = {own.report.name: own for own in (*ours, *rest[: len(others)])}
+    by_name = {own.report.name: own for own in (*with_fits, *without_fits)}
     analysed = [by_name[name] for name in tracker.series]
     if all(own.too_few for own in analysed):
-        raise TooFewPolls(analysed[0].too_few)
-    fit = analysed[0].fit
+        raise by_name[headline].too_few
+    fit = by_name[headline].fit
     return Edition(
         format=FORMAT,
         date=date,
@@ -105,7 +83,7 @@ def build_edition(
         series={own.report.name: own.report for own in analysed},
         movement=moved,
         influence=influence,
-        scorecard=scorecard(fit, rest[len(others) :]) if fit else None,
+        scorecard=scorecard(fit, predictions) if fit else None,
         credits=[Credit.model_validate(credit, from_attributes=True) for credit in credits],
         versions={name: version(name) for name in LIBRARIES}
         | {"python": platform.python_version()},
@@ -113,36 +91,14 @@ def build_edition(
     )
 
 
-def _analyse(known: Known, name: str) -> Analysed:
-    tracker, series, date = known.tracker, known.tracker.series[name], known.date
-    reports, fits, too_few = [], {}, ""
-    for part, fit in fit_all(tracker, known.polls, date, [name]).items():
-        table, earlier = rows_of(known.polls, *part), Previous.find(known.previous, *part)
-        report = unfitted_report(part, series.alone(), table, date, earlier)
-        if isinstance(fit, TooFewPolls):
-            too_few = str(fit)
-        else:
-            report = fitted_report(report, fit, tracker, table, date, earlier)
-            fits[part.leader] = fit
-        reports.append(report)
-    report = side_by_side(series, reports) if series.question.leaders else reports[0]
-    if not fits:
-        return Analysed(report, [], None, too_few)
-    previous, revises = (
-        each.edition.series.get(name) if each else None for each in (known.previous, known.revises)
-    )
-    doubts = find_doubts(report, fits, rows_of(known.polls, name), tracker.polls, previous, revises)
-    return Analysed(report, doubts, fits.get(reports[0].person), "")
+def _report_only(known: Known, name: str) -> Analysed:
+    return replace(analyse(known, name), fit=None)
 
 
-def _elsewhere(known: Known, name: str) -> Analysed:
-    return replace(_analyse(known, name), fit=None)
-
-
-def _with_headline(
+def _with_refits(
     known: Known, names: Sequence[str]
 ) -> tuple[list[Analysed], Influence, dict[str, Movement]]:
-    analysed = [_analyse(known, name) for name in names]
+    analysed = [analyse(known, name) for name in names]
     return analysed, *_refits(known, analysed)
 
 
@@ -154,10 +110,8 @@ def _refits(known: Known, analysed: Sequence[Analysed]) -> tuple[Influence, dict
     table = rows_of(known.polls, report.name, report.person)
     earlier = Previous.find(known.previous, report.name, report.person)
     primaries = [(own.fit, own.report) for own in analysed if own.fit and own.report.implied]
-    surprise, named = (
-        without_poll(fit, report),
-        named_polls(fit, report, known.tracker.polls.aliases),
-    )
+    surprise = without_poll(fit, report)
+    named = named_polls(fit, report, known.tracker.polls.aliases)
     influence = Influence(
         poll=with_implied(surprise, primaries) if surprise else None,
         firm=without_firm(fit, report),

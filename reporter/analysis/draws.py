@@ -1,16 +1,15 @@
-"""From posterior draws to printed figures that agree with each other."""
+"""A fit's draws on one day, with the figures that the question derives from them."""
 
 import datetime as dt
-import math
-from collections.abc import Iterable
-from typing import SupportsFloat, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from reporter.config.series import Term
-from reporter.edition import Band, Curve, Level
-from reporter.models import Fit, day_number, terms_of
+from reporter.analysis.figures import level, levels_of_whole
+from reporter.analysis.terms import new_leader_since
+from reporter.edition import Level
+from reporter.models import Fit
 from reporter.questions import Question
 
 Draws: TypeAlias = dict[str, np.ndarray]  # by answer, one value for each joint draw
@@ -18,63 +17,8 @@ Draws: TypeAlias = dict[str, np.ndarray]  # by answer, one value for each joint 
 MONTH = dt.timedelta(days=30)
 
 
-def tenths(value: SupportsFloat) -> float:
-    """To one decimal, and never minus zero."""
-    return round(float(value), 1) + 0.0
-
-
-def level(draws: np.ndarray, shown: float | None = None) -> Level:
-    """The mean and 95% interval. `shown` is the mean as it must print to agree with others."""
-    mean = tenths(draws.mean() if shown is None else shown)
-    lower, upper = np.quantile(draws, [0.025, 0.975])
-    return Level(mean=mean, lower=min(tenths(lower), mean), upper=max(tenths(upper), mean))
-
-
-def chance(happens: np.ndarray) -> int:
-    return int(np.clip(round(100 * happens.mean()), 1, 99))
-
-
-def curve(values: np.ndarray | pd.Series) -> Curve:
-    rounded = np.asarray(values, float).round(2).tolist()
-    return tuple(None if math.isnan(value) else value for value in rounded)
-
-
-def band(draws: np.ndarray) -> Band:
-    """The mean and 95% interval on each date, from draws by (sample, date)."""
-    # Sorting is many times faster than NumPy's quantile, which selects twice.
-    ordered = np.sort(np.ascontiguousarray(draws.T))
-    tail = round(0.025 * (len(draws) - 1))
-    means = ordered.mean(axis=1, dtype=float)
-    return Band(
-        mean=curve(means), lower=curve(ordered[:, tail]), upper=curve(ordered[:, -1 - tail])
-    )
-
-
-def to_hundred(shares: dict[str, float]) -> dict[str, float]:
-    """Round shares of a whole to one decimal by largest remainder, so that they add to 100."""
-    exact = np.array(list(shares.values())) * 1000 / sum(shares.values())
-    rounded = np.floor(exact)
-    short = round(1000 - rounded.sum())
-    rounded[np.argsort(rounded - exact, kind="stable")[:short]] += 1
-    return dict(zip(shares, (rounded / 10).tolist(), strict=True))
-
-
 def last_day(fit: Fit) -> dt.date:
     return fit.dates[-1].date()
-
-
-def fitted_terms(fit: Fit) -> tuple[Term, ...]:
-    """A rating's terms: the tracker's, or else those of the leaders that polls name."""
-    return terms_of(fit.series, fit.polls) if fit.series.question.rates else ()
-
-
-def term_numbers(starts: Iterable[dt.date], days: Iterable[pd.Timestamp]) -> np.ndarray:
-    """How many terms have begun by each day."""
-    return day_number(list(starts)).searchsorted(day_number(days), "right")
-
-
-def new_leader_since(fit: Fit, day: dt.date, until: dt.date = dt.date.max) -> bool:
-    return any(day < term.start <= until for term in fitted_terms(fit)[1:])
 
 
 def draws_on(fit: Fit, day: dt.date) -> Draws:
@@ -123,9 +67,3 @@ def levels_on(fit: Fit, day: dt.date) -> dict[str, Level]:
     shown = {answer: values.mean().round(1) for answer, values in own.items()}
     shown |= derive(question, shown)
     return {answer: level(draws[answer], float(shown[answer])) for answer in draws}
-
-
-def levels_of_whole(draws: Draws) -> dict[str, Level]:
-    """The levels of shares of a whole, printed so that they add to 100."""
-    shown = to_hundred({answer: values.mean() for answer, values in draws.items()}) if draws else {}
-    return {answer: level(draws[answer], shown[answer]) for answer in draws}

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from reporter.analysis.draws import band, curve, derive
+from reporter.analysis.draws import derive
+from reporter.analysis.figures import band, curve
 from reporter.backtest.shared_error import vote_estimates
 from reporter.edition import Band
 from reporter.edition.series import ESTIMATE_COLUMNS

@@ -60,3 +60,11 @@ def fit_all(
 
     chosen = names or tracker.series
     return {part: fit(part) for name in chosen for part in parts_of(name, tracker.series[name])}
+
+
+def refit_without(fit: Fit, poll_ids: Iterable[str]) -> Fit | None:
+    """The fit without some polls, or None if too few would be left."""
+    try:
+        return fit.without(list(poll_ids))
+    except TooFewPolls:
+        return None

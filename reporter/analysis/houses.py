@@ -5,7 +5,8 @@ import math
 import pandas as pd
 
 from reporter.analysis.averages import WINDOW
-from reporter.analysis.draws import band, last_day, level, tenths
+from reporter.analysis.draws import last_day
+from reporter.analysis.figures import band, level, tenths
 from reporter.edition import HouseEffect
 from reporter.models import Fit
 

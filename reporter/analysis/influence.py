@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from reporter.analysis.draws import curve, draws_on, last_day, level, levels_on, tenths
+from reporter.analysis.draws import draws_on, last_day, levels_on
+from reporter.analysis.figures import curve, tenths
+from reporter.analysis.fits import refit_without
+from reporter.analysis.flows import implied_level
 from reporter.analysis.listing import in_last_month
 from reporter.config.base import config_error
 from reporter.edition import UNUSUAL, ImpliedWithout, Poll, SeriesReport, WithoutFirm, WithoutPoll
-from reporter.errors import TooFewPolls
 from reporter.models import Fit
+from reporter.polls.judging.rules import in_fieldwork
 from reporter.polls.text import key
 
 VISIBLE = 0.4  # points: a smaller shift barely parts two lines on a chart
@@ -20,7 +22,7 @@ SIZEABLE = 3
 
 
 def without_poll(fit: Fit, report: SeriesReport) -> WithoutPoll | None:
-    if not report.standings or next(iter(report.standings.values())).verdict == "unpolled":
+    if not report.standings or report.standings[report.main_answer].verdict == "unpolled":
         return None
     return _single_out(fit, report, [p for p in report.used if in_last_month(p, last_day(fit))])
 
@@ -31,8 +33,8 @@ def named_polls(fit: Fit, report: SeriesReport, aliases: Mapping[str, str]) -> l
     found = []
     for number, named in enumerate(fit.series.without):
         firm = firms.get(key(named.pollster), key(named.pollster))
-        own = [p for p in report.polls if key(p.pollster) == firm and p.start and p.end]
-        picked = [p for p in own if p.start and p.end and p.start <= named.date <= p.end]
+        own = [poll for poll in report.polls if key(poll.pollster) == firm]
+        picked = [poll for poll in own if in_fieldwork(named.date, poll.start, poll.end)]
         # An edition for a day in the middle of its fieldwork does not know the poll yet.
         if not picked and named.date < last_day(fit):
             raise config_error(
@@ -84,7 +86,7 @@ def with_implied(poll: WithoutPoll, primaries: Sequence[tuple[Fit, SeriesReport]
         latest, rest = report.implied.by_election[-1], trusted_without(fit, [poll.id])
         draws = draws_on(rest, last_day(fit)) if rest else {}
         if draws and draws.keys() <= latest.flows.keys():
-            share = level(np.sum([latest.flows[a] / 100 * draws[a] for a in draws], axis=0))
+            share = implied_level(draws, latest.flows)
             implied = ImpliedWithout(
                 series=report.name,
                 side=report.implied.side,
@@ -106,11 +108,8 @@ def without_firm(fit: Fit, report: SeriesReport) -> WithoutFirm | None:
 
 def trusted_without(fit: Fit, ids: Sequence[str]) -> Fit | None:
     """The fit without some polls, unless too few are left or its draws cannot be trusted."""
-    try:
-        rest = fit.without(ids)
-    except TooFewPolls:
-        return None
-    return None if fit.diagnostics.passed and not rest.diagnostics.passed else rest
+    rest = refit_without(fit, ids)
+    return None if rest and fit.diagnostics.passed and not rest.diagnostics.passed else rest
 
 
 def _without(fit: Fit, report: SeriesReport, ids: list[str], answer: str) -> dict[str, Any]:

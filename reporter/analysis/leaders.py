@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 from dateutil.relativedelta import relativedelta
 
-from reporter.analysis.draws import fitted_terms, last_day, levels_on, tenths
+from reporter.analysis.draws import last_day, levels_on
+from reporter.analysis.figures import tenths
+from reporter.analysis.terms import fitted_terms
 from reporter.edition import Term
 from reporter.models import Fit, day_number
 

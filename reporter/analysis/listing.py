@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from reporter.analysis.draws import MONTH, tenths
+from reporter.analysis.draws import MONTH
+from reporter.analysis.figures import tenths
 from reporter.analysis.previous import Previous
 from reporter.config import Series
 from reporter.edition import Poll
@@ -68,29 +69,28 @@ def with_expectations(polls: list[Poll], residuals: pd.DataFrame, day: dt.date) 
     ]
 
 
-def figures(poll: Poll) -> tuple[Any, ...]:
+def _figures(poll: Poll) -> tuple[Any, ...]:
     """What a correction changes."""
     return poll.shares, poll.start, poll.end, poll.sample_size, poll.method
 
 
 def _mark_news(polls: list[Poll], previous: Previous | None) -> list[Poll]:
-    if previous is None:
+    if previous:
+        known = {(poll.id, poll.status): poll for poll in previous.report.polls}
+        start = previous.series.start
+        news = [_news(poll, known.get((poll.id, poll.status)), start) for poll in polls]
+    else:
         newest = max((p.end for p in polls if p.status == "used" and p.end), default=None)
         news = ["new" if newest and in_last_month(poll, newest) else "" for poll in polls]
-    else:
-        known = {(poll.id, poll.status): poll for poll in previous.report.polls}
-        first = previous.series.start
-
-        def compare(poll: Poll) -> str:
-            if old := known.get((poll.id, poll.status)):
-                return (
-                    "corrected" if poll.status == "used" and figures(old) != figures(poll) else ""
-                )
-            # An old poll that an earlier `start` lets in is a change of settings, not news.
-            return "" if first and poll.end and poll.end < first else "new"
-
-        news = [compare(poll) for poll in polls]
     return [
         poll.model_copy(update={"news": mark}) if mark else poll
         for poll, mark in zip(polls, news, strict=True)
     ]
+
+
+def _news(poll: Poll, old: Poll | None, old_start: dt.date | None) -> str:
+    """`old` is the poll as the last edition listed it, in a series that began on `old_start`."""
+    if old:
+        return "corrected" if poll.status == "used" and _figures(old) != _figures(poll) else ""
+    # An old poll that an earlier `start` lets in is a change of settings, not news.
+    return "" if old_start and poll.end and poll.end < old_start else "new"

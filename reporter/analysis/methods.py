@@ -1,5 +1,6 @@
 """The facts behind the methods page: how a fit was made, and how well it matches its polls."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,8 @@ import pandas as pd
 from scipy.special import chdtr, ndtr, ndtri
 
 from reporter.analysis import raw
-from reporter.analysis.draws import fitted_terms, level, tenths
+from reporter.analysis.figures import level, tenths
+from reporter.analysis.terms import fitted_terms
 from reporter.edition import (
     Coverage,
     Diagnostics,
@@ -22,9 +24,11 @@ from reporter.models import Fit
 
 CHECKED_POLLS = 3000  # the latest; each is simulated once for every draw
 PREDICTED_POLLS = 1000  # the latest; a chart can show no more
-SUMMARISED_HOUSES, OFFICE_MONTHS = 20, [0, 3, 6, 12, 24, 48]
-TRACES, TRACE_DRAWS = 8, 125
-BINS, REPLICATES = 15, 200
+FITTED_DRAWS = 800  # for each checked poll's fitted value
+SUMMARISED_HOUSES = 20  # the busiest
+OFFICE_MONTHS = [0, 3, 6, 12, 24, 48]  # at which the effect of time in office is given
+TRACES, TRACE_DRAWS = 8, 125  # parameters with a trace plot, and points in each of its chains
+BINS, REPLICATES = 15, 200  # of the posterior predictive histogram
 SCATTER_POLLS = 8  # fewer say little about a firm's scatter
 
 
@@ -33,6 +37,7 @@ def methods(fit: Fit) -> Methods:
     first = next(answer for answer in fit.series.answers if (residuals["answer"] == answer).any())
     polls = residuals[residuals["answer"] == first].reset_index(drop=True)
     checked = polls.sort_values("day", kind="stable").tail(CHECKED_POLLS)
+    fitted = fit.predict(checked, draws=FITTED_DRAWS).mean(axis=0)
     found = fit.diagnostics
     return Methods(
         settings=fit.settings,
@@ -57,7 +62,7 @@ def methods(fit: Fit) -> Methods:
         months=raw.months(polls),
         by_firm=raw.deviations(polls, "pollster"),
         by_method=raw.deviations(polls, "method"),
-        scatter=scatter(checked.assign(fitted=fit.predict(checked, draws=800).mean(axis=0))),
+        scatter=scatter(checked.assign(fitted=fitted)),
         effects=effects(fit, first),
         predictions=predictions(checked.tail(PREDICTED_POLLS)),
     )
@@ -128,15 +133,15 @@ def scatter(polls: pd.DataFrame) -> list[Scatter]:
     """Each firm's scatter against what random samples of its polls' sizes would show."""
     # A poll's distance from a fit that includes it understates its noise, and its distance from
     # one that does not overstates it, by the same factor. Their product is unbiased.
+    share, fitted = polls["share"], polls["fitted"]
     polls = polls.assign(
-        noise=(polls["share"] - polls["fitted"]) * (polls["share"] - polls["expected"]),
-        sampling=polls["fitted"]
-        * (100 - polls["fitted"])
-        / polls["sample_size"].fillna(polls["size"]),
+        noise=(share - fitted) * (share - polls["expected"]),
+        sampling=fitted * (100 - fitted) / polls["sample_size"].fillna(polls["size"]),
     ).dropna(subset="noise")
     found = []
     for firm, own in polls.groupby("pollster"):
         observed, sampling = np.sqrt(own[["noise", "sampling"]].mean().clip(lower=0))
+        # This is the chi-squared chance of a scatter so small, were it all sampling error.
         below = chdtr(len(own) - 1, (len(own) - 1) * (observed / sampling) ** 2)
         verdict = "tighter" if below < 0.025 else "wider" if below > 0.975 else "consistent"
         found.append(
@@ -171,7 +176,7 @@ def _parameters(fit: Fit) -> list[Parameter]:
                 name=name,
                 summary={column: _figure(value) for column, value in row.items()},
                 chains=[
-                    [_figure(x) for x in chain[:: -(-len(chain) // TRACE_DRAWS)]]
+                    [_figure(x) for x in chain[:: math.ceil(len(chain) / TRACE_DRAWS)]]
                     for chain in chains
                 ],
             )

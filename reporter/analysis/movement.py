@@ -4,7 +4,8 @@ import datetime as dt
 
 import pandas as pd
 
-from reporter.analysis.draws import last_day, levels_on, tenths
+from reporter.analysis.draws import last_day, levels_on
+from reporter.analysis.figures import tenths
 from reporter.analysis.listing import since_start
 from reporter.analysis.previous import Previous
 from reporter.config import Series

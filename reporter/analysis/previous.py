@@ -21,9 +21,8 @@ class Previous:
     def find(cls, published: Published | None, name: str, leader: str = "") -> Self | None:
         """`leader` picks one of those rated side by side."""
         if published and (series := published.edition.series.get(name)):
-            for part in series.parts:
-                if part.person == leader:
-                    return cls(published.edition.date, part, published.inputs)
+            part = series.part(leader)
+            return cls(published.edition.date, part, published.inputs) if part else None
         return None
 
     @property

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from reporter.analysis.draws import tenths
+from reporter.analysis.figures import tenths
 from reporter.edition import Deviation, Month, PollCount
 
 

@@ -6,16 +6,18 @@ from typing import Any
 
 from reporter.analysis.averages import moving_averages
 from reporter.analysis.draws import last_day
-from reporter.analysis.elections import implied_share, record
 from reporter.analysis.estimates import derived_trend, trend
 from reporter.analysis.fits import Part
+from reporter.analysis.flows import implied_share
 from reporter.analysis.houses import house_effects, recent_lean
 from reporter.analysis.leaders import terms
+from reporter.analysis.leads import order
 from reporter.analysis.listing import list_polls, with_expectations
 from reporter.analysis.methods import methods
 from reporter.analysis.previous import Previous
+from reporter.analysis.record import record
 from reporter.analysis.seats import parliament
-from reporter.analysis.standings import decided, ended, order, standings
+from reporter.analysis.standings import decided, ended, standings
 from reporter.config import Series, Tracker
 from reporter.edition import Break, Election, SeriesReport
 from reporter.models import Fit
@@ -59,7 +61,7 @@ def fitted_report(
     # Those who are rated side by side hold no office that the tracker knows of.
     leaders = [] if report.person else terms(fit)
     fields: dict[str, Any] = {
-        "state": "unpolled-leader",
+        "state": "unpolled-leader",  # unless the current one has a poll, as below
         "polls": with_expectations(list(report.polls), fit.residuals(), day),
         "terms": leaders,
         "day": day,

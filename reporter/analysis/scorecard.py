@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from reporter.analysis.averages import AVERAGES, WINDOW
-from reporter.analysis.draws import fitted_terms, term_numbers
+from reporter.analysis.terms import handovers, term_numbers
 from reporter.backtest import backtest
 from reporter.config import Series
 from reporter.edition import Score, Scorecard
@@ -20,7 +20,7 @@ MONTHS = 12
 LEAST_YEARS, LEAST_POLLS = 1, 300
 
 
-def predictions(name: str, series: Series, table: Polls) -> list[Callable[[], pd.DataFrame]]:
+def backtests(name: str, series: Series, table: Polls) -> list[Callable[[], pd.DataFrame]]:
     """The backtest of each of the twelve month ends before the newest fieldwork, yet to be run."""
     newest = table.loc[table["status"] == "used", "end"].max()
     if pd.isna(newest):
@@ -56,7 +56,7 @@ def score_rows(rows: pd.DataFrame, fit: Fit) -> Scorecard | None:
     scored = rows[rows["method"] == "model"].rename(columns={"predicted": "model"})
     scored = scored.merge(plain.rename(columns={"predicted": "average"}), on=keys)
     # An average of one leader's polls is no fair prediction of another's.
-    starts = [term.start for term in fitted_terms(fit)[1:]]
+    starts = handovers(fit)
     window = pd.DatetimeIndex(scored["origin"]) - pd.Timedelta(days=WINDOW)
     scored = scored[term_numbers(starts, window) == term_numbers(starts, scored["date"])]
     if scored.empty:
@@ -102,13 +102,14 @@ def beyond_chance(margins: pd.Series, origins: pd.Series) -> bool:
 def _other_averages(scored: pd.DataFrame, fit: Fit) -> pd.DataFrame:
     """Each average's last value at each origin, from that leader's polls as known by then."""
     polls = fit.polls.sort_values("day", kind="stable")
-    starts, rows = [term.start for term in fitted_terms(fit)], []
+    starts, rows = handovers(fit), []
+    others = [name for name in AVERAGES if name != "average"]
     for origin, answer in scored[["origin", "answer"]].drop_duplicates().itertuples(index=False):
         at = pd.DatetimeIndex([origin])
         known = polls[(polls["answer"] == answer) & (polls["end"] <= at[0])]
         known = known[term_numbers(starts, known["day"]) == term_numbers(starts, at)]
         if len(known):
             shares = known.set_index("day")["share"]
-            values = {name: f(shares, at)[0] for name, f in AVERAGES.items() if name != "average"}
+            values = {name: AVERAGES[name](shares, at)[0] for name in others}
             rows.append({"origin": origin, "answer": answer} | values)
     return pd.DataFrame(rows)

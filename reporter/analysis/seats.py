@@ -1,4 +1,4 @@
-"""From draws of an election to thresholds, seats and majorities."""
+"""From draws of an election to a parliament: its parties' seats, and its blocs' majorities."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -7,19 +7,18 @@ import numpy as np
 import pandas as pd
 
 from reporter.analysis.blocs import bloc_trend, smallest_majorities
-from reporter.analysis.draws import chance, draws_on, last_day, level, levels_on, tenths
-from reporter.analysis.seats_count import Count, LastElection, last_election
+from reporter.analysis.count import Count, LastElection, last_election
+from reporter.analysis.draws import draws_on, last_day, levels_on
+from reporter.analysis.figures import chance, level, tenths
+from reporter.analysis.thresholds import party_seats
 from reporter.backtest.shared_error import DRAWS, elections_on
 from reporter.config import Tracker
-from reporter.config.seats import Blocs, Seats, misplaced
+from reporter.config.seats import misplaced
 from reporter.edition.seats import (
     SEAT_COLUMNS,
     Bloc,
-    Near,
     Odds,
     Parliament,
-    PartySeats,
-    Stake,
 )
 from reporter.errors import ConfigError
 from reporter.models import Fit
@@ -61,9 +60,9 @@ def parliament(fit: Fit, polls: Polls) -> Parliament | None:
         majority=rule.majority if rule else None,
         method=rule.method if rule else None,
         threshold=rule.threshold if rule else 0,
-        parties=[_party(party, votes, rule, count, last, watched) for party in parties]
-        if rule
-        else [],
+        parties=[
+            party_seats(party, votes, rule, count, last, watched) for party in parties if rule
+        ],
         blocs=[_bloc(fit, *bloc, votes, count, last, traced) for bloc in blocs.items()],
         named=bool(blocs.keys() & series.blocs.keys()),
         no_majority=no_majority,
@@ -90,31 +89,6 @@ def seat_table(fit: Fit, polls: Polls) -> pd.DataFrame:
     found = parliament(fit, polls)
     table = pd.DataFrame(found.rows(fit.name) if found else (), columns=SEAT_COLUMNS)
     return table.astype(dict.fromkeys(("seats", "lower", "upper", "chance"), "Int64"))
-
-
-def _party(
-    party: str,
-    votes: pd.DataFrame,
-    rule: Seats,
-    count: Count | None,
-    last: LastElection,
-    blocs: Blocs,
-) -> PartySeats:
-    threshold, share = rule.threshold_of(party), votes[party].to_numpy()
-    clears = Odds(chance=chance(share >= threshold)) if threshold else None
-    cleared = None
-    if party in last.result:
-        cleared = last.result[party] >= threshold or bool(last.seats.get(party))
-    near = clears and _is_near(clears, cleared, share.mean() / threshold)
-    return PartySeats(
-        name=party,
-        threshold=threshold,
-        clears=clears,
-        cleared=cleared,
-        near=_near(party, votes, rule, count, blocs) if near else None,
-        seats=count.range([party]) if count else None,
-        last=last.seats_of([party]),
-    )
 
 
 def _bloc(
@@ -153,45 +127,8 @@ def _bloc(
 def _traced_dates(fit: Fit, last: LastElection) -> list[dt.date]:
     """Evenly spaced days since the last election, ending on the fit's last."""
     day = last_day(fit)
-    first = max(fit.support.indexes["date"][0].date(), day - dt.timedelta(TRACED_DAYS))
+    first = max(fit.dates[0].date(), day - dt.timedelta(TRACED_DAYS))
     if last.date and (day - last.date).days > TRACED_STEPS:
         first = max(first, last.date)
     steps = np.unique(np.linspace(0, (day - first).days, TRACED_STEPS + 1).round())
     return [first + dt.timedelta(step) for step in steps.tolist()]
-
-
-def _is_near(clears: Odds, cleared: bool | None, part_of_threshold: float) -> bool:
-    """Whether readers will ask: its fate is open, it would lose its seats, or it is half way."""
-    if clears.verdict == "clearly-not":
-        return bool(cleared) or part_of_threshold >= 0.5
-    return clears.verdict != "clear"
-
-
-def _near(party: str, votes: pd.DataFrame, rule: Seats, count: Count | None, blocs: Blocs) -> Near:
-    cases = _cases(votes, party, rule)
-    qualified = (case * rule.clears(case.to_numpy(), list(case.columns)) for case in cases)
-    needed = [tenths(shares.sum(axis=1).mean() / 2) for shares in qualified]
-    stakes = []
-    if count:
-        seats = [count.apportion(case) for case in cases]
-        means = _cases(pd.DataFrame([count.means]), party, rule)
-        central = [rule.count(case.iloc[0].to_dict()) for case in means]
-        for name, members in blocs.items():
-            chances = [Odds(chance=chance(count.wins(each, members))) for each in seats]
-            won = [sum(each.get(member, 0) for member in members) for each in central]
-            stakes.append(Stake(bloc=name, seats=won, majority=chances))
-    # Where it changes nobody's chance, its allies have most to lose.
-    stake = max(stakes, key=lambda each: (each.size, party in blocs[each.bloc]), default=None)
-    return Near(needed=needed, stake=stake)
-
-
-def _cases(votes: pd.DataFrame, party: str, rule: Seats) -> list[pd.DataFrame]:
-    """Every draw with the party lifted to its threshold if need be, and then with it shut out.
-
-    Keeping only the draws in which it clears would leave too few for a party that seldom does.
-    """
-    lifted = np.maximum(votes[party], rule.threshold_of(party))
-    cleared = votes.mul((100 - lifted) / (100 - votes[party]), axis=0)
-    cleared[party], failed = lifted, votes.copy()
-    failed[party] = 0.0
-    return [cleared, failed]

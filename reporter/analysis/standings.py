@@ -1,31 +1,21 @@
-"""Where each answer stands, how it has changed, and how sure the order is."""
+"""Where each answer stands, and how it has changed."""
 
 import datetime as dt
 
 import numpy as np
 
-from reporter.analysis.draws import (
-    MONTH,
-    chance,
-    draws_on,
-    last_day,
-    level,
-    levels_of_whole,
-    levels_on,
-    new_leader_since,
-    tenths,
-)
+from reporter.analysis.draws import MONTH, draws_on, last_day, levels_on
+from reporter.analysis.figures import chance, level, levels_of_whole, tenths
 from reporter.analysis.previous import Previous
-from reporter.backtest.shared_error import election_draws
+from reporter.analysis.record import last_result
+from reporter.analysis.terms import new_leader_since
 from reporter.config import Series
-from reporter.edition import Band, Change, Ended, Gap, Level, Revised, Standing
+from reporter.edition import Band, Change, Ended, Level, Revised, Standing
 from reporter.models import Fit
-from reporter.polls.table import Polls
 
 PROBABLE = 90  # per cent, as printed
 MONTHLY = range(20, 46)  # days between two editions that count as a month apart
 GAP = dt.timedelta(days=45)  # without a poll
-LEADS = {"up": "clear", "probably-up": "probable"}
 
 
 def standings(
@@ -35,6 +25,7 @@ def standings(
     now, revised = levels_on(fit, day), _revised(fit, previous)
     results = _results(fit.series, list(now), day)
 
+    # This is the verdict for an answer whose change cannot be measured.
     obstacle, changes = "too-soon", {}
     if since == day or (previous and previous.day == day and day < cutoff - MONTH):
         obstacle = "unpolled"
@@ -63,9 +54,12 @@ def _vote_range(estimate: Level, band: Band | None) -> Level | None:
     """The end of the chart's range, so that the two agree."""
     if not (band and band.vote_lower):
         return None
-    lower, upper = tenths(band.vote_lower[-1] or 0), tenths(band.vote_upper[-1] or 0)
+    lower, upper = band.vote_lower[-1], band.vote_upper[-1]
+    assert lower is not None and upper is not None  # since the answer has an estimate on that day
     return Level(
-        mean=estimate.mean, lower=min(lower, estimate.lower), upper=max(upper, estimate.upper)
+        mean=estimate.mean,
+        lower=min(tenths(lower), estimate.lower),
+        upper=max(tenths(upper), estimate.upper),
     )
 
 
@@ -97,34 +91,6 @@ def change_verdict(moves: np.ndarray, points: Level) -> str:
     if points.clear_of_zero:
         return way
     return f"probably-{way}" if chance(moves * points.mean > 0) >= PROBABLE else "unclear"
-
-
-def order(fit: Fit, table: Polls) -> list[Gap]:
-    """Each rival's lead over the next. A vote's allows for the error that all polls share."""
-    question, day = fit.series.question, last_day(fit)
-    polled, levels = draws_on(fit, day), levels_on(fit, day)
-    draws = election_draws(fit, table, day) if question.electoral and polled else polled
-    rivals = [answer for answer in question.rivals or question.answers if answer in polled]
-    rivals.sort(key=lambda answer: (-levels[answer].mean, -polled[answer].mean()))
-
-    def gap(ahead: str, behind: str) -> Gap:
-        leads, shown = draws[ahead] - draws[behind], levels[ahead].mean - levels[behind].mean
-        points = level(leads, shown)
-        return Gap(
-            ahead=ahead,
-            behind=behind,
-            points=points,
-            chance=chance(leads > 0),
-            verdict=LEADS.get(change_verdict(leads, points), "too-close"),
-            in_polls=level(polled[ahead] - polled[behind], shown) if question.electoral else None,
-        )
-
-    gaps = []
-    for place, ahead in enumerate(rivals[:-1]):
-        below = [gap(ahead, behind) for behind in rivals[place + 1 :]]
-        close = tuple(each.behind for each in below if each.verdict == "too-close")
-        gaps.append(below[0].model_copy(update={"close": close}))
-    return gaps
 
 
 def decided(fit: Fit) -> dict[str, Level]:
@@ -187,13 +153,14 @@ def _revised(fit: Fit, previous: Previous | None) -> dict[str, Revised]:
 
 def _results(series: Series, answers: list[str], day: dt.date) -> dict[str, float]:
     """The last result before `day` for `answers`. A vote's adds to 100 if it is complete."""
-    given = [election for election in series.elections if election.result and election.date < day]
-    if not given:
+    if not (election := last_result(series, day)):
         return {}
-    result = series.result_of(max(given, key=lambda election: election.date))
+    result = series.result_of(election)
     if not series.question.scaled:
         return {answer: tenths(result[answer]) for answer in answers if answer in result}
     *named, rest = answers
     results = {answer: tenths(result[answer]) for answer in named if answer in result}
     # The last answer also holds whoever stood then, and has no estimate of their own now.
-    return results | ({rest: tenths(100 - sum(results.values()))} if named == [*results] else {})
+    if len(results) == len(named):
+        results[rest] = tenths(100 - sum(results.values()))
+    return results

@@ -1,7 +1,8 @@
 """`Edition`: every number and fact of one report, frozen. It holds verdicts, never sentences."""
 
 from reporter.edition.doubt import Doubt
-from reporter.edition.edition import Credit, Edition
+from reporter.credit import Credit
+from reporter.edition.edition import Edition
 from reporter.edition.figures import UNUSUAL, Band, Curve, Level, Poll
 from reporter.edition.headline import (
     Hinge,
@@ -90,4 +91,4 @@ __all__ = [
     "Without",
     "WithoutFirm",
     "WithoutPoll",
-]  # fmt: skip
+]

@@ -6,25 +6,14 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, Self
 
+from reporter.credit import Credit
 from reporter.edition.doubt import Doubt
 from reporter.edition.figures import Fact
 from reporter.edition.headline import Influence, Movement, Scorecard
 from reporter.edition.series import SeriesReport
 from reporter.edition.upgrades import upgrade_edition
 
-STALE_DAYS = 45
-
-
-class Credit(Fact):
-    """A source that the report must name."""
-
-    source: str
-    text: str
-    url: str
-    licence: str
-    licence_url: str
-    revision: str
-    series: tuple[str, ...]
+STALE_DAYS = 45  # after which fieldwork no longer speaks for the present
 
 
 class Edition(Fact):

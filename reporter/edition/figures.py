@@ -13,8 +13,7 @@ from reporter.reasons import Reason
 
 UNUSUAL = 2.0  # standard deviations from what the other polls expect
 
-# Whole per cent. No fit is sure enough of anything to print 0 or 100.
-Chance = Annotated[int, Field(ge=1, le=99)]
+Chance = Annotated[int, Field(ge=1, le=99)]  # in whole per cent
 # One value for each date of a trend; None where there is no estimate.
 Curve = tuple[float | None, ...]
 

@@ -199,6 +199,10 @@ class SeriesReport(Fact):
         """The reports that hold its estimates: each leader's, or else its own."""
         return self.people or (self,)
 
+    def part(self, person: str) -> "SeriesReport | None":
+        """One of `parts`: a leader's by name, or with no name its own."""
+        return next((part for part in self.parts if part.person == person), None)
+
     @property
     def used(self) -> list[Poll]:
         return [poll for poll in self.polls if poll.status == "used"]

@@ -26,7 +26,7 @@ def first():
 @pytest.fixture
 def unscored(monkeypatch):
     """Skip the refits that a test does not look at."""
-    monkeypatch.setattr(build, "predictions", lambda *_: [])
+    monkeypatch.setattr(build, "backtests", lambda *_: [])
     monkeypatch.setattr(build, "without_firm", lambda *_: None)
 
 

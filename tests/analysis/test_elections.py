@@ -1,6 +1,7 @@
 import numpy as np
 
-from reporter.analysis.elections import implied_share, record
+from reporter.analysis.flows import implied_share
+from reporter.analysis.record import record
 from reporter.config import Series
 from tests.analysis.inputs import PRIMARY, TWO_PARTY, ago, as_table, drawn, poll
 

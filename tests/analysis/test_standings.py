@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reporter.analysis import leads
 from reporter.analysis import standings as analysis
-from reporter.analysis.draws import levels_on, to_hundred
+from reporter.analysis.draws import levels_on
 from reporter.analysis.estimates import derived_trend, estimates, trend
+from reporter.analysis.figures import to_hundred
 from reporter.analysis.leaders import terms
 from reporter.analysis.previous import Previous
 from reporter.config import Series
@@ -22,7 +24,7 @@ def standings(fit, cutoff, previous):
 
 
 def order(fit):
-    return analysis.order(fit, NO_POLLS)
+    return leads.order(fit, NO_POLLS)
 
 
 def red(before, now, previous=None, cutoff=DAY, **spread):

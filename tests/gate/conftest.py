@@ -12,5 +12,5 @@ def quick_editions():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(fits, "fit_series", partial(fits.fit_series, refit=True))
         patch.setattr(build, "_refits", lambda *_: (Influence(poll=None, firm=None), {}))
-        patch.setattr(build, "predictions", lambda *_: [])
+        patch.setattr(build, "backtests", lambda *_: [])
         yield

@@ -1,22 +1,24 @@
 """One fit as the gate sees it: its new polls, and what was expected before they came."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from reporter.analysis.draws import MONTH, fitted_terms
+from reporter.analysis.draws import MONTH
+from reporter.analysis.fits import refit_without
+from reporter.analysis.terms import handovers
 from reporter.edition import Poll, SeriesReport
 from reporter.edition.doubt import Doubt, DoubtKind
-from reporter.errors import TooFewPolls
 from reporter.models import Fit
 from reporter.polls.table import Polls
 
 # Two bad rows can agree by accident, as when both are pasted one cell over. Three seldom do.
 ENOUGH_FIRMS = 3
+# A poll this many points from expectation is beyond any ordinary sampling error.
 WILD_POINTS = 6.0
 # A correction of fewer points than this leaves a poll as it was published.
 SLIGHT = 2.0
@@ -26,7 +28,7 @@ SAME_TIME = pd.Timedelta(days=14)
 ACTIVE = pd.Timedelta(days=90)
 # After this long without a poll, the last level says little about the next.
 GAP = pd.Timedelta(days=60)
-MOST_NAMED = 4
+MOST_NAMED = 4  # polls in one message
 
 
 @dataclass
@@ -37,7 +39,6 @@ class Case:
     published: SeriesReport | None
     # The ids of the polls that have not been published with about these figures.
     new: frozenset[str]
-    _refits: dict[frozenset[str], Fit | None] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -47,7 +48,8 @@ class Case:
         previous: SeriesReport | None,
         revises: SeriesReport | None,
     ) -> Self:
-        published = _part(revises, report.person) or _part(previous, report.person)
+        earlier = (series.part(report.person) for series in (revises, previous) if series)
+        published = next(filter(None, earlier), None)
         passed = {poll.id: poll for poll in published.used} if published else {}
         new = frozenset(
             poll.id
@@ -84,7 +86,7 @@ class Case:
     def jumps(self) -> list[pd.Timestamp]:
         """The days when opinion had reason to jump: breaks, new terms and changes in the field."""
         days = [pd.Timestamp(each.date) for each in self.report.breaks]
-        days += [pd.Timestamp(term.start) for term in fitted_terms(self.fit)[1:]]
+        days += map(pd.Timestamp, handovers(self.fit))
         for answer, listed in self.rows.groupby("answer")["day"]:
             if answer not in self.latest_levels:
                 days.append(listed.max())
@@ -106,24 +108,18 @@ class Case:
 
     def without(self, polls: Iterable[str]) -> Fit | None:
         """A doubtful poll inflates the fitted noise and so excuses itself. This fit is unswayed."""
-        ids = frozenset(polls)
-        if ids not in self._refits:
-            try:
-                self._refits[ids] = self.fit.without(sorted(ids))
-            except TooFewPolls:
-                self._refits[ids] = None
-        return self._refits[ids]
+        return refit_without(self.fit, polls)
 
     def vouched_for(self, agreeing: Polls) -> bool:
         """Whether these rows, which all went one way from expectation, are to be believed."""
         if already_published(agreeing):
             return True
         firms = set(agreeing["pollster"])
-        if len(firms) >= ENOUGH_FIRMS or len(agreeing) < ENOUGH_FIRMS:
-            return len(firms) >= ENOUGH_FIRMS
-        # Where fewer firms poll at all, as many polls must do.
-        active = self.rows["day"] >= agreeing["day"].min() - ACTIVE
-        return firms >= set(self.rows.loc[active, "pollster"])
+        if len(firms) >= ENOUGH_FIRMS:
+            return True
+        # Where fewer firms poll at all, as many polls will do, if every such firm is among them.
+        active = self.rows.loc[self.rows["day"] >= agreeing["day"].min() - ACTIVE, "pollster"]
+        return len(agreeing) >= ENOUGH_FIRMS and firms >= set(active)
 
     def follows_gap(self, day: pd.Timestamp) -> bool:
         """Whether nobody had polled for long, until about `day`."""
@@ -131,12 +127,13 @@ class Case:
         resumed = days[days.diff() > GAP]
         return bool(resumed.between(day - GAP / 2, day).any())
 
-    def label(self, answer: str) -> str:
-        person = f" for {self.report.person}" if self.report.person else ""
-        return f"{self.report.name}.{answer}{person}"
+    def label(self, answer: str = "") -> str:
+        """How a message names this fit, or one of its answers."""
+        name = f"{self.report.name}.{answer}" if answer else self.report.name
+        return f"{name} for {self.report.person}" if self.report.person else name
 
     @property
-    def leader_question(self) -> str:
+    def leader_hint(self) -> str:
         """What to ask of a rating that has leapt, ready for another sentence to follow."""
         if not self.report.question.rates:
             return ""
@@ -152,10 +149,6 @@ class Case:
             polls=tuple(dict.fromkeys(polls)),
             message=message,
         )
-
-
-def _part(report: SeriesReport | None, person: str) -> SeriesReport | None:
-    return next((p for p in report.parts if p.person == person), None) if report else None
 
 
 def _altered(old: Poll, new: Poll) -> bool:

@@ -13,9 +13,8 @@ def failed_diagnostics(case: Case, *, explained: bool) -> list[Doubt]:
     if diagnostics.passed:
         return []
     cause = "The polls named above are the likely cause." if explained else _cause(case)
-    person = f" for {case.report.person}" if case.report.person else ""
     message = (
-        f"The fit of {case.report.name}{person} failed its checks, so its figures may be off. "
+        f"The fit of {case.label()} failed its checks, so its figures may be off. "
         f"{' '.join(diagnostics.problems)} {cause}"
     )
     return [case.doubt("diagnostics", (), message)]

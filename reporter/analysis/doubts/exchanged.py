@@ -109,7 +109,7 @@ def _doubt(one: Column, other: Column, run: pd.Index) -> Doubt:
     message = (
         f"{len(run)} new polls fit the earlier ones only if {first} and {second} are exchanged. "
         f"They stood at {one.published:.1f} and {other.published:.1f}, and the first is now read "
-        f"from {poll_names(one.rows.loc[run])}. {one.case.leader_question}Check the order of "
+        f"from {poll_names(one.rows.loc[run])}. {one.case.leader_hint}Check the order of "
         "those columns in the source, then correct the rows or [sources.columns]. If opinion has "
         "truly turned, approve the draft."
     )

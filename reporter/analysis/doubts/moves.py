@@ -132,7 +132,7 @@ def _described(case: Case, move: Move) -> str:
 
 
 def _huge(case: Case, move: Move, polls: frozenset[str] | list[str]) -> Doubt:
-    check = case.leader_question or "Check that the source's columns and question are the same. "
+    check = case.leader_hint or "Check that the source's columns and question are the same. "
     message = (
         f"{_described(case, move)}. A move of {abs(move.points):.0f} points needs a person's eye, "
         f"however many firms show it. {check}If an event explains it, add that to "
@@ -143,7 +143,7 @@ def _huge(case: Case, move: Move, polls: frozenset[str] | list[str]) -> Doubt:
 
 def _thin(case: Case, move: Move, polls: Polls, *, after_gap: bool) -> Doubt:
     gap = ", after a long time with no poll" if after_gap else ""
-    leader = case.leader_question if abs(move.points) >= HUGE else ""
+    leader = case.leader_hint if abs(move.points) >= HUGE else ""
     message = (
         f"{_described(case, move)}. That rests only on {poll_names(polls)}{gap}. {leader}Check "
         "the figures at their source, then correct them, exclude them, or approve the draft."

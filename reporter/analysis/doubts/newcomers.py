@@ -1,7 +1,9 @@
 """What has arrived without the config's knowing: a party, or an excluded firm's new name."""
 
 import json
+from itertools import product
 
+import numpy as np
 import pandas as pd
 
 from reporter.analysis.doubts.case import Case
@@ -13,12 +15,14 @@ from reporter.polls.judging.rules import for_series, in_fieldwork
 from reporter.polls.table import Polls
 from reporter.polls.text import key, quoted
 
-# Above the threshold of most parliaments, and so above the usual small fry.
+# Above the threshold of most parliaments, which few minor parties reach.
 REAL_PARTY = 6.0
 # A first edition's config is fresh, and may leave a lesser party out on purpose.
 REAL_IN_A_FIRST_EDITION = 10.0
 # A column's size is its median in this many polls, so that no single row decides.
 POLLS = 3
+# The stages of a column's growth, in order.
+SMALL, REAL, TOP_TWO = range(3)
 
 
 def grown_columns(case: Case, table: Polls) -> list[Doubt]:
@@ -37,14 +41,14 @@ def grown_columns(case: Case, table: Polls) -> list[Doubt]:
     for label in sorted(labels):
         shares = inside.map(lambda own, label=label: own.get(label)).dropna().astype(float)
         size, ahead = _typical(shares), _typical(shares - second[shares.index]) > 0
-        rank = (size >= REAL_PARTY) * (1 + ahead)
+        rank = np.select([size < REAL_PARTY, ahead], [SMALL, TOP_TWO], REAL)
         new = shares.index.isin(case.new)
         if case.published:
-            grown = rank[new].max() > max(rank[~new], default=0)
+            grown = rank[new].max() > max(rank[~new], default=SMALL)
         else:
             at_first = shares[shares.index.isin(rows["poll"].unique()[:POLLS])]
             risen = size[new].max() >= REAL_IN_A_FIRST_EDITION and (at_first < REAL_PARTY).all()
-            grown = risen or rank[new].max() == 2
+            grown = risen or rank[new].max() == TOP_TWO
         if grown:
             doubts.append(_new_party(case, label, shares[new], size[new].max()))
     return doubts
@@ -70,16 +74,15 @@ def returning_firms(case: Case, table: Polls, rules: PollRules) -> list[Doubt]:
     by_firm: dict[str, list[Poll]] = {}
     for poll in case.report.used:
         by_firm.setdefault(poll.pollster, []).append(poll)
-    return [
-        _returning(case, rule, picked)
-        for rule in for_series(rules.exclude, case.report.name)
-        for firm, polls in by_firm.items()
-        if resembles(rule.pollster, firm)
-        and _newcomer(case, rule, firm, table)
-        and (
-            picked := [p for p in polls if not rule.date or in_fieldwork(rule.date, p.start, p.end)]
-        )
-    ]
+    doubts = []
+    for rule, firm in product(for_series(rules.exclude, case.report.name), by_firm):
+        if resembles(rule.pollster, firm) and _newcomer(case, rule, firm, table):
+            polls = by_firm[firm]
+            if rule.date:
+                polls = [poll for poll in polls if in_fieldwork(rule.date, poll.start, poll.end)]
+            if polls:
+                doubts.append(_returning(case, rule, polls))
+    return doubts
 
 
 def _newcomer(case: Case, rule: Exclusion, firm: str, table: Polls) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from reporter.analysis.record import last_result
 from reporter.backtest.shared_error import DRAWS, generator
 from reporter.config import Series
 from reporter.config.seats import Seats, recount
@@ -29,10 +30,8 @@ class LastElection:
 
 
 def last_election(series: Series, day: dt.date) -> LastElection:
-    earlier = [each for each in series.elections if each.result and each.date < day]
-    if not earlier:
+    if not (election := last_result(series, day)):
         return LastElection()
-    election = max(earlier, key=lambda each: each.date)
     result = election.result
     whole = sum(result.values()) >= WHOLE_RESULT or result.keys() >= set(series.question.named)
     if not (series.seats and series.seats.total and (whole or election.seats)):
@@ -57,20 +56,20 @@ class Count:
         assert rule.majority
         self.rule, self.majority = rule, rule.majority
         # Where districts favour some parties, a national count is unsure by as much as it was wrong
-        # last time. Votes are weighted by a random multiple of these logarithms.
-        self._misses = {
+        # last time. Each draw weights the votes by a standard normal multiple of these log ratios.
+        self._log_ratios = {
             party: np.log(last.seats[party] / counted)
             for party, counted in last.counted.items()
             if counted and last.seats.get(party)
         }
-        self._luck = generator(fit, "districts").standard_normal(DRAWS)
+        self._multiples = generator(fit, "districts").standard_normal(DRAWS)
         self.means, self.central = means, rule.count(means)
         self.seats = self.apportion(votes)
 
     def apportion(self, votes: pd.DataFrame) -> pd.DataFrame:
         parties, shares = list(votes.columns), votes.to_numpy()
-        misses = [self._misses.get(party, 0) for party in parties]
-        weights = np.exp(np.outer(np.resize(self._luck, len(votes)), misses))
+        log_ratios = [self._log_ratios.get(party, 0) for party in parties]
+        weights = np.exp(np.outer(np.resize(self._multiples, len(votes)), log_ratios))
         weights *= self.rule.clears(shares, parties)
         return pd.DataFrame(self.rule.divide(shares * weights, parties), columns=parties)
 
