@@ -59,6 +59,11 @@ def anchor(heading: str) -> str:
     return "-".join(words(heading))[:LONGEST_SLUG] or "part"
 
 
+def web_link(address: str) -> str:
+    """`address` if it is an http(s) one, and otherwise nothing."""
+    return address if re.fullmatch(r"(?i)https?://[^\s\x00-\x1f<>\"]+", address) else ""
+
+
 def to_top(address: str) -> str:
     """The way from a page back to the top of the site."""
     return "../" * address.count("/")

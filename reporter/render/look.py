@@ -69,9 +69,14 @@ class Look:
             "logo": self.logo and f"assets/logo{self.logo.suffix.lower()}",
         }
 
-    def files(self, name: str) -> list[Path]:
+    def _files(self, name: str) -> list[Path]:
         """The tracker's own copy of a file in `templates/`, if any, then the shipped one."""
         return [folder / name for folder in self.folders if (folder / name).is_file()]
+
+    @property
+    def chart_styles(self) -> list[Path]:
+        """In the order in which they apply."""
+        return self._files("chart.mplstyle")[::-1]
 
     def render(self, name: str, /, **values: Any) -> str:
         try:
@@ -97,7 +102,7 @@ class Look:
         """The files that pages refer to, by their path from the page."""
         styles = self.render("report.css", faces=FACES, palette=palette)
         files = web_fonts() | {"report.css": styles.encode()}
-        files |= {name: self.files(name)[0].read_bytes() for name in PLAIN_ASSETS}
+        files |= {name: self._files(name)[0].read_bytes() for name in PLAIN_ASSETS}
         own = (self.folders[0] / "assets").glob("[!.]*")
         files |= {file.name: file.read_bytes() for file in own if file.is_file()}
         if self.logo:

@@ -5,13 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reporter.render.addresses import firm_page
 from reporter.render.charts import card, figures
 from reporter.render.look import Look, write
 from reporter.render.story.blocks import Figure, Section
 from reporter.render.story.cells import TableBlock
 from reporter.render.story.report import Story
-from reporter.render.story.report import figures as figures_in
 
 EMAIL_LIMIT = 80_000  # bytes. Gmail clips at about 100,000, and encoding adds some.
 
@@ -51,10 +49,9 @@ def post_values(
 ) -> dict[str, Any]:
     """Write the pictures into `folder`, and return the fields of its `Post`."""
     words, edition = look.words, page["edition"]
-    page = page | {"firm_page": firm_page}
     story: Story = page["story"]
     charts = []
-    for figure in figures_in(story.sections):
+    for figure in story.figures:
         png, width, height = figures.picture(figure.plots, figure.height, figure.small, words)
         path = f"charts/{figure.name}.png"
         write(folder / path, png)

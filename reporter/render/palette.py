@@ -2,6 +2,7 @@
 
 import colorsys
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import cycle
 
 PAPER, INK, MUTED, GREY, GRID = "#ffffff", "#1b1e23", "#59606b", "#a3a9b3", "#e3e5e9"
@@ -13,6 +14,8 @@ DEFAULTS = (
     "#c2478f", "#8a6337", "#7a8c12", "#414f9c", "#9c2743", "#3d6b6b",
 )  # fmt: skip
 TEXT_CONTRAST = 4.6  # a little over what WCAG AA asks of small text
+DARK_CONTRAST = 5.5  # more, since on dark paper a colour also stands on tinted boxes
+LINE_CONTRAST = 2.2  # enough that a pale colour, such as yellow, does not vanish as a line
 
 
 def _channels(colour: str) -> list[float]:
@@ -20,6 +23,7 @@ def _channels(colour: str) -> list[float]:
 
 
 def _luminance(colour: str) -> float:
+    """Relative luminance, as WCAG 2 defines it."""
     red, green, blue = (
         part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
         for part in _channels(colour)
@@ -33,6 +37,7 @@ def contrast(one: str, other: str) -> float:
     return (high + 0.05) / (low + 0.05)
 
 
+@lru_cache(maxsize=1024)  # every page asks for the same few
 def readable(colour: str, paper: str = PAPER, ratio: float = TEXT_CONTRAST) -> str:
     """`colour`, darkened or lightened just enough to stand out from `paper`."""
     hue, light, saturation = colorsys.rgb_to_hls(*_channels(colour))
@@ -47,7 +52,7 @@ def readable(colour: str, paper: str = PAPER, ratio: float = TEXT_CONTRAST) -> s
 
 def in_dark(colour: str) -> str:
     """What stands for `colour` on dark paper."""
-    return DARK.get(colour) or readable(colour, DARK[PAPER], 5.5)
+    return DARK.get(colour) or readable(colour, DARK[PAPER], DARK_CONTRAST)
 
 
 def assign(answers: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:
@@ -57,5 +62,4 @@ def assign(answers: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:
     for answer in answers:
         if answer not in colours:
             colours[answer] = next(spare)
-    # A pale party colour, such as yellow, would vanish as a line.
-    return {answer: readable(colour, ratio=2.2) for answer, colour in colours.items()}
+    return {answer: readable(colour, ratio=LINE_CONTRAST) for answer, colour in colours.items()}

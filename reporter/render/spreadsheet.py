@@ -37,4 +37,7 @@ def to_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
 def records_csv(records: Iterable[Mapping[str, Any]], header: Sequence[str] = ()) -> str:
     """CSV of records with the same keys. `header` stands for their keys when there are none."""
     rows = list(records)
-    return to_csv(list(rows[0] if rows else header), (map(inert, row.values()) for row in rows))
+    columns = zip(*(row.values() for row in rows), strict=True)
+    # Most columns are numbers, and looking into each of their cells would double the time.
+    safe = (map(inert, cells) if str in set(map(type, cells)) else cells for cells in columns)
+    return to_csv(list(rows[0] if rows else header), zip(*safe, strict=True))

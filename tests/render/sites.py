@@ -1,7 +1,6 @@
 """Building sites as the pipeline does, and reading their pages."""
 
 import shutil
-from unittest import mock
 from urllib.parse import unquote, urlsplit
 
 import lxml.html
@@ -13,10 +12,7 @@ from reporter.render.index import mark_superseded, render_index
 
 def draw(edition, tracker, folder, pdf=False):
     """An edition's folder. The PDF takes most of the time, so it is made only on request."""
-    if pdf:
-        return render_edition(edition, tracker, folder)
-    with mock.patch("reporter.render.edition.can_make_pdf", return_value=False):
-        return render_edition(edition, tracker, folder)
+    return render_edition(edition, tracker, folder, pdf_later=not pdf)
 
 
 def publish(tracker, *editions, pdf=False):

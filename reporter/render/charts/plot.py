@@ -20,7 +20,7 @@ EPOCH = dt.date(1970, 1, 1)
 
 def days(dates: Iterable[dt.date]) -> np.ndarray:
     """Dates as positions on a chart."""
-    return np.array([(date - EPOCH).days for date in dates], dtype=float)
+    return np.fromiter(map(dt.date.toordinal, dates), float) - EPOCH.toordinal()
 
 
 def to_date(position: float) -> dt.date:

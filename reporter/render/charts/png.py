@@ -1,6 +1,7 @@
 """A canvas as PNG, with its shapes painted by matplotlib and its text by Pillow."""
 
 import io
+import struct
 import zlib
 from functools import lru_cache
 
@@ -10,12 +11,15 @@ from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from PIL import Image, ImageDraw
+from PIL.PngImagePlugin import putchunk
 
 from reporter.render.charts.canvas import Canvas, Label, Shape
 from reporter.render.charts.labels import font, text_width
 
 POINTS_PER_INCH = 72  # so that at a scale of 1 a point is a pixel
 ALIGNMENT = {"left": 0, "center": 0.5, "right": 1}
+PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+EIGHT_BIT_RGB = bytes([8, 2, 0, 0, 0])  # the rest of a PNG's header, after its width and height
 
 
 def _paint(renderer: RendererAgg, shape: Shape, scale: float) -> None:
@@ -53,6 +57,22 @@ def _write(image: Image.Image, label: Label, scale: float) -> None:
     image.paste(label.colour, (round(x * scale + left), round(image.height - y * scale + top)), ink)
 
 
+def _encode(image: Image.Image) -> bytes:
+    """An RGB image as a PNG file whose rows are not filtered.
+
+    Pillow's own encoder always tries every filter on every row. On a chart's flat colours that
+    takes three times as long, and makes the file half as large again.
+    """
+    rows = np.asarray(image).reshape(image.height, -1)
+    unfiltered = np.pad(rows, ((0, 0), (1, 0)))  # each row starts with its filter's number, 0
+    file = io.BytesIO()
+    file.write(PNG_SIGNATURE)
+    putchunk(file, b"IHDR", struct.pack(">II", *image.size), EIGHT_BIT_RGB)
+    putchunk(file, b"IDAT", zlib.compress(unfiltered.data, zlib.Z_BEST_SPEED))
+    putchunk(file, b"IEND")
+    return file.getvalue()
+
+
 def to_png(canvas: Canvas, scale: float) -> bytes:
     width, height = round(canvas.width * scale), round(canvas.height * scale)
     renderer, marks = RendererAgg(width, height, POINTS_PER_INCH * scale), canvas.marks
@@ -64,7 +84,4 @@ def to_png(canvas: Canvas, scale: float) -> bytes:
     for label in marks:
         if isinstance(label, Label):
             _write(image, label, scale)
-    # Flat colours pack as well by their runs alone, which is the quickest way.
-    saved = io.BytesIO()
-    image.save(saved, "PNG", compress_type=zlib.Z_RLE)
-    return saved.getvalue()
+    return _encode(image)

@@ -19,7 +19,7 @@ from reporter.render.look import write
 from reporter.render.story import findings
 from reporter.render.story.blocks import Block, Figure
 from reporter.render.story.context import Context
-from reporter.render.story.report import figures, tell
+from reporter.render.story.report import tell_opening
 
 NEWEST_POLLS = 8
 CARD_PERIOD = "1-year"
@@ -46,8 +46,8 @@ def _small_chart(context: Context, series: SeriesReport) -> Figure | None:
 
 def write_front(pages: Pages, table: PollTable, summaries: Sequence[dict[str, Any]]) -> None:
     """Write the front page, and the embed of its chart."""
-    context, story = pages.context, tell(pages.context)
-    headline = figures(story.sections[:1])[:1]
+    context, story = pages.context, tell_opening(pages.context)
+    headline = story.figures[:1]
     cards = [
         Card(series, findings.standing(context, series), _small_chart(context, series))
         for series in polled(context)
@@ -69,11 +69,12 @@ def write_front(pages: Pages, table: PollTable, summaries: Sequence[dict[str, An
     standing = findings.standing(context, context.edition.headline)
     lead = {
         "html": part("lead.html", blocks=[*standing, *headline]),
+        "alt": headline[0].alt if headline else story.title,
+        # A tracker's own index.html may use these too, as that of version 0.1 did.
         "styles": part("dark-charts.html"),
         "credits": part("credits.html"),
         "digests": story.digests,
         "dateline": story.dateline,
-        "alt": headline[0].alt if headline else story.title,
     }
     newest = [row for row in table.rows if row.status == "used"][:NEWEST_POLLS]
     editions = [summary | {"date": dt.date.fromisoformat(summary["date"])} for summary in summaries]

@@ -9,8 +9,8 @@ from reporter.edition import SeriesReport
 from reporter.edition.edition import STALE_DAYS
 from reporter.render.addresses import to_top
 from reporter.render.artwork import artwork, write_downloads
-from reporter.render.edition import shared_values
 from reporter.render.look import Look, write
+from reporter.render.shared import shared_values
 from reporter.render.story.blocks import Section
 from reporter.render.story.context import Context
 from reporter.render.story.report import figures

@@ -11,11 +11,10 @@ from typing import Any, NamedTuple
 
 from reporter.edition import Poll, SeriesReport
 from reporter.parallel import Task
-from reporter.render.addresses import POLLS_PAGE, firm_page
+from reporter.render.addresses import POLLS_PAGE, firm_page, web_link
 from reporter.render.charts.plot import printed
 from reporter.render.lasting.pages import Pages
 from reporter.render.look import write
-from reporter.render.story.blocks import web_link
 from reporter.render.story.cells import Link
 from reporter.render.story.context import Context
 from reporter.render.story.reasons import reason

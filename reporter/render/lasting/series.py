@@ -11,9 +11,9 @@ from reporter.edition import Edition, SeriesReport
 from reporter.parallel import Task
 from reporter.render.addresses import series_page
 from reporter.render.charts.plot import Plot
-from reporter.render.edition import data_files, data_names
 from reporter.render.lasting.pages import Pages
 from reporter.render.look import write
+from reporter.render.shared import data_names, write_data
 from reporter.render.story import evergreen, findings
 from reporter.render.story.blocks import Figure, Section
 from reporter.render.story.context import Context
@@ -106,14 +106,10 @@ def _write_period(pages: Pages, series: SeriesReport, period: Period | None) -> 
     write(pages.out / embed, html)
 
 
-def _write_data(pages: Pages, series: SeriesReport) -> None:
-    for name, content in data_files(_alone(pages, series)).items():
-        write(pages.out / dirname(series_page(series.name)) / name, content)
-
-
 def series_pages(pages: Pages) -> Iterator[Task]:
     """The tasks that write every series' pages."""
     for series in pages.context.edition.series.values():
-        yield partial(_write_data, pages, series)
+        folder = pages.out / dirname(series_page(series.name))
+        yield partial(write_data, _alone(pages, series), folder)
         for period in periods(series).values() or [None]:
             yield partial(_write_period, pages, series, period)

@@ -10,13 +10,13 @@ from reporter.edition import Edition
 from reporter.parallel import Task, share_out
 from reporter.render.addresses import lasting_pages
 from reporter.render.charts.figures import chart_style
-from reporter.render.edition import context_of
 from reporter.render.lasting.firms import firm_pages
 from reporter.render.lasting.front import write_front
 from reporter.render.lasting.pages import Pages
 from reporter.render.lasting.polls import PollTable, poll_pages
 from reporter.render.lasting.series import series_pages
 from reporter.render.look import Look
+from reporter.render.shared import context_of
 
 
 def _retired(pages: Pages, summaries: Iterable[dict[str, Any]]) -> Iterator[Task]:
@@ -43,7 +43,7 @@ def write_lasting_pages(
     """
     pages = Pages(look, context_of(edition, look), out)
     table = PollTable(pages.context)
-    with chart_style(*reversed(look.files("chart.mplstyle"))):
+    with chart_style(*look.chart_styles):
         tasks: list[Task] = [
             partial(write_front, pages, table, summaries),
             *series_pages(pages),

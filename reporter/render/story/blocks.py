@@ -1,17 +1,11 @@
 """The parts that a story is made of. Their text is plain, and templates escape it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias
 
 from reporter.render.charts.plot import Diagram, Plot
 from reporter.render.story.cells import Link, TableBlock
-
-
-def web_link(address: str) -> str:
-    """`address` if it is an http(s) one, and otherwise nothing."""
-    return address if re.fullmatch(r"(?i)https?://[^\s\x00-\x1f<>\"]+", address) else ""
 
 
 @dataclass(frozen=True)

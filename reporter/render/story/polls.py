@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from reporter.edition import UNUSUAL, Poll, SeriesReport
-from reporter.render.addresses import POLLS_PAGE
+from reporter.render.addresses import POLLS_PAGE, web_link
 from reporter.render.story import trends
-from reporter.render.story.blocks import Block, Section, paragraph, web_link
+from reporter.render.story.blocks import Block, Section, paragraph
 from reporter.render.story.cells import MOST_COLUMNS, Cell, Column, Link, TableBlock
 from reporter.render.story.context import Context, followed
 from reporter.render.story.reasons import reason

@@ -20,6 +20,10 @@ from reporter.render.story.blocks import Figure, Section
 from reporter.render.story.context import Context
 
 
+def figures(sections: Sequence[Section]) -> list[Figure]:
+    return [block for section in sections for block in section.blocks if isinstance(block, Figure)]
+
+
 @dataclass(frozen=True)
 class Story:
     title: str
@@ -28,11 +32,11 @@ class Story:
     dateline: str
     correction: str
     sections: Sequence[Section]
-    warning: str = ""  # the summary's warnings in brief, for posts that have no room for it
+    warning: str  # the summary's warnings in brief, for posts that have no room for it
 
-
-def figures(sections: Sequence[Section]) -> list[Figure]:
-    return [block for section in sections for block in section.blocks if isinstance(block, Figure)]
+    @property
+    def figures(self) -> list[Figure]:
+        return figures(self.sections)
 
 
 def _dateline(context: Context) -> str:
@@ -72,6 +76,16 @@ def tell(context: Context) -> Story:
         houses.houses(context),
         record.brief(context),
     ]
+    return _story(context, [section for section in every if section])
+
+
+def tell_opening(context: Context) -> Story:
+    """The story as far as the end of its first section, which is all that the front page shows."""
+    return _story(context, sections.headline(context)[:1])
+
+
+def _story(context: Context, told: Sequence[Section]) -> Story:
+    edition = context.edition
     revised = edition.revision > 1 or edition.correction
     return Story(
         titles.title(context),
@@ -79,6 +93,6 @@ def tell(context: Context) -> Story:
         summaries.digests(context),
         _dateline(context),
         context.words("page.correction", edition=edition) if revised else "",
-        [section for section in every if section],
+        told,
         " ".join(summaries.warnings(context, brief=True)),
     )

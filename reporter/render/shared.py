@@ -1,0 +1,53 @@
+"""What an edition's own pages share with the lasting ones: their values, and their data files."""
+
+from pathlib import Path
+from typing import Any
+
+from reporter.edition import Edition
+from reporter.edition.series import ESTIMATE_COLUMNS
+from reporter.render.addresses import web_link
+from reporter.render.look import Look, write
+from reporter.render.spreadsheet import records_csv
+from reporter.render.story.context import Context
+
+
+def context_of(edition: Edition, look: Look) -> Context:
+    # A correction is dated by the tracker's calendar, as the edition is.
+    local = edition.model_copy(update={"made": edition.made.astimezone(look.tracker.zone)})
+    return Context(local, look.words, look.tracker.report.colours)
+
+
+def shared_values(context: Context) -> dict[str, Any]:
+    """What every page that is made from an edition is given."""
+    return {
+        "edition": context.edition,
+        "source": context.source(*context.edition.series.values()),
+        "credits": [
+            c.model_copy(update={"url": web_link(c.url), "licence_url": web_link(c.licence_url)})
+            for c in context.edition.credits
+        ],
+        "series_titles": {name: context.title(s) for name, s in context.edition.series.items()},
+        "printed": False,
+    }
+
+
+def data_names(edition: Edition) -> list[str]:
+    seats = ["seats.csv"] if next(edition.seat_rows(), None) else []
+    return ["estimates.csv", "polls.csv", *seats]
+
+
+def write_data(edition: Edition, folder: Path) -> None:
+    """Write an edition's tables as the CSV files of `data_names`."""
+    polls = (
+        row
+        | {key: row[key] and round(row[key], 4) for key in ("share", "printed")}
+        | {"link": web_link(row["link"])}
+        for row in edition.poll_rows()
+    )
+    tables = {
+        "estimates.csv": records_csv(edition.estimate_rows(), ESTIMATE_COLUMNS),
+        "polls.csv": records_csv(polls),
+        "seats.csv": records_csv(edition.seat_rows()),
+    }
+    for name in data_names(edition):
+        write(folder / name, tables[name])
