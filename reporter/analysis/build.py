@@ -37,7 +37,7 @@ def build_edition(
     correction: str = "",
     retrospective: bool = False,
     commentary: str = "",
-    credits: Iterable[Any] = (),
+    credits: Iterable[Credit] = (),
     progress: Progress = None,
 ) -> Edition:
     """The edition of `date`, from what was known by then.
@@ -84,7 +84,7 @@ def build_edition(
         movement=moved,
         influence=influence,
         scorecard=scorecard(fit, predictions) if fit else None,
-        credits=[Credit.model_validate(credit, from_attributes=True) for credit in credits],
+        credits=credits,
         versions={name: version(name) for name in LIBRARIES}
         | {"python": platform.python_version()},
         doubts=[doubt for own in analysed for doubt in own.doubts],
