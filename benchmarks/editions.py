@@ -1,7 +1,7 @@
-"""Time whole editions of five trackers with cold caches, beside another checkout if given."""
+"""Time whole editions of real and simulated trackers, beside another checkout if given."""
 
+import argparse
 import os
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -9,11 +9,10 @@ from functools import partial
 from pathlib import Path
 
 import outside
-from processes import REPORTER, Cost, own_caches, reporter
+from processes import REPORTER, RUN, Cost, reporter
 from simulated import simulated
-from trackers import point_at
+from trackers import BEFORE_NEWEST, point_at, without_newest_poll
 
-RUN = "run --now --offline"
 HERE = Path(__file__).resolve().parents[1]
 
 
@@ -24,11 +23,10 @@ def init(checkout: Path, *arguments: str | Path) -> None:
 
 
 def run(checkout: Path, folder: Path, command: str = RUN) -> Cost:
-    cache = folder / "cache"
-    return reporter(command, folder, cache, PYTHONPATH=str(checkout), **own_caches(cache))
+    return reporter(command, folder, folder / "cache", PYTHONPATH=str(checkout))
 
 
-def country(name: str, file: Path, start: str, checkout: Path, folder: Path) -> Cost:
+def country(name: str, file: Path | None, start: str, checkout: Path, folder: Path) -> Cost:
     init(checkout, name, folder)
     point_at(folder, file, start)
     return run(checkout, folder)
@@ -42,11 +40,8 @@ def proposed(file: Path, checkout: Path, folder: Path) -> Cost:
 def one_new_poll(checkout: Path, folder: Path) -> Cost:
     """The second edition, whose caches the first has filled."""
     init(checkout, "australia", folder)
-    polls = next(folder.glob("*.csv"))
-    lines = polls.read_text("utf-8").splitlines(keepends=True)
-    polls.write_text("".join(lines[:-1]), "utf-8")
-    run(checkout, folder, f"{RUN} --as-of 2026-11-20")
-    polls.write_text("".join(lines), "utf-8")
+    with without_newest_poll(folder):
+        run(checkout, folder, f"{RUN} --as-of {BEFORE_NEWEST}")
     return run(checkout, folder)
 
 
@@ -61,30 +56,44 @@ def editions(polls: Path | None) -> Iterator[tuple[str, partial[Cost]]]:
         yield "UK, first", partial(country, "uk", file, "keep")
     if file := outside.find(polls, "us"):
         yield "US list of 10,009 rows, first", partial(proposed, file)
+    yield "Australia, first", partial(country, "australia", None, "keep")
     yield "Australia, one new poll", partial(one_new_poll)
     yield "10,000 two-party polls, first", partial(many_polls)
 
 
-def main() -> None:
-    parser = outside.parser(__doc__, "sweden", "uk", "us")
+def make_parser(description: str | None, *files: str) -> argparse.ArgumentParser:
+    parser = outside.parser(description, *files, "sweden", "uk", "us")
     parser.add_argument("--beside", type=Path, help="a checkout of another release")
     parser.add_argument("--only", default="", help="a word from the name of one edition")
-    arguments = parser.parse_args()
-    checkouts = [HERE, *([arguments.beside.resolve()] if arguments.beside else [])]
-    print("| Edition | Time | Peak memory | Beside | Its memory | Times as fast |")
-    print("|---" * 6 + "|")
+    return parser
+
+
+def print_editions(arguments: argparse.Namespace, articles: float | None = None) -> None:
+    """`articles` is the seconds that the articles' programs took, if they were timed."""
+    columns = ["Edition", "Time", "Peak memory"]
+    if articles:
+        columns += ["Part of the articles' time"]
+    if arguments.beside:
+        columns += ["Beside", "Its memory", "Times as fast"]
+    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+    for what, make in editions(arguments.polls):
+        if arguments.only not in what:
+            continue
+        ours = in_scratch(make, HERE)
+        cells = [what, f"{ours.seconds:.1f} s", f"{ours.gigabytes:.2f} GB"]
+        if articles:
+            cells += [f"1/{articles / ours.seconds:.0f}"]
+        if arguments.beside:
+            theirs = in_scratch(make, arguments.beside.resolve())
+            cells += [f"{theirs.seconds:.1f} s", f"{theirs.gigabytes:.2f} GB"]
+            cells += [f"{theirs.seconds / ours.seconds:.1f}"]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def in_scratch(make: partial[Cost], checkout: Path) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
-        for what, make in editions(arguments.polls):
-            if arguments.only not in what:
-                continue
-            costs = []
-            for checkout in checkouts:
-                costs.append(make(checkout, Path(scratch, "tracker")))
-                shutil.rmtree(Path(scratch, "tracker"))
-            cells = [f"{cost.seconds:.1f} s | {cost.gigabytes:.2f} GB" for cost in costs]
-            cells += [f"{cost.seconds / costs[0].seconds:.1f}" for cost in costs[1:]]
-            print(f"| {what} | {' | '.join(cells)} |", flush=True)
+        return make(checkout, Path(scratch, "tracker"))
 
 
 if __name__ == "__main__":
-    main()
+    print_editions(make_parser(__doc__).parse_args())

@@ -1,8 +1,8 @@
-"""Print the models' speed beside the articles' own programs: python benchmarks/speed.py SCRIPT
+"""Time the articles' own programs, then our fits of the same polls, then whole editions.
 
-Both fit the same polls, in one run of about ten minutes. SCRIPT runs one of the articles' programs
-as printed, given its name, and prints JSON with `seconds` and `ess_per_second`. The programs are in
-the articles that docs/methods.md cites, and the two in Stan need CmdStan.
+SCRIPT runs one of the articles' programs as printed, given its name (two-party, primary or
+popularity), and prints JSON with `seconds` and `ess_per_second`. The programs are in the articles
+that docs/methods.md cites, and the two in Stan need CmdStan. They take about ten minutes.
 """
 
 import datetime as dt
@@ -17,6 +17,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 import outside
 from arviz_stats.base import array_stats as arviz
+from editions import make_parser, print_editions
 from processes import baseline, forget_fits, reporter
 from trackers import builtin, load
 
@@ -79,16 +80,17 @@ def draws_a_second(folder: Path, name: str, as_of: dt.date, cache: Path, runner:
 
 
 def main() -> None:
-    parser = outside.parser(__doc__, "france")
+    parser = make_parser(__doc__, "france")
     parser.add_argument("script", type=Path, help="runs the articles' programs")
     arguments = parser.parse_args()
     french = outside.find(arguments.polls, "france")
     print("| Model | Articles | `reporter fit` | Articles' draws a second | Runner | Preset's |")
     print("|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as scratch:
-        cache = Path(scratch, "cache")
+        cache, total = Path(scratch, "cache"), 0.0
         for model, (folder, name, as_of) in articles_polls(Path(scratch), french).items():
             theirs = baseline(arguments.script, model)
+            total += theirs["seconds"]
             load(folder)
             cost = reporter(f"fit --series {name} --as-of {as_of}", folder, cache)
             for runner in ["nutpie"] if model == "popularity" else ["stanli", "cmdstan"]:
@@ -99,6 +101,8 @@ def main() -> None:
                     f"| {draws_a_second(folder, name, as_of, cache, stan):,.0f} |",
                     flush=True,
                 )
+    print(f"\nThe articles' programs took {total:.0f} s in all.\n")
+    print_editions(arguments, total)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 import datetime as dt
 import re
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,9 @@ from reporter.polls.ingest import ingest
 from reporter.polls.load import load_polls
 from reporter.starter import init_builtin
 from reporter.store.database import connect
+
+# The day before the fieldwork of the newest bundled poll ends.
+BEFORE_NEWEST = "2026-11-20"
 
 
 def builtin(name: str, folder: Path, local: Path | None = None, start: str = "keep") -> Path:
@@ -31,6 +35,16 @@ def point_at(folder: Path, local: Path | None, start: str) -> Path:
         text = re.sub(r"(?m)^start = \d.*", f"start = {start}" if start else "", text)
     config.write_text(text, "utf-8")
     return folder
+
+
+@contextmanager
+def without_newest_poll(folder: Path) -> Iterator[None]:
+    """Hold back the last row of the bundled polls, so that it arrives as news afterwards."""
+    polls = next(folder.glob("*.csv"))
+    lines = polls.read_text("utf-8").splitlines(keepends=True)
+    polls.write_text("".join(lines[:-1]), "utf-8")
+    yield
+    polls.write_text("".join(lines), "utf-8")
 
 
 def load(folder: Path) -> tuple[Tracker, pd.DataFrame]:

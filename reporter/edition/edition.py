@@ -65,7 +65,7 @@ class Edition(Fact):
 
     @property
     def disagreements(self) -> list[tuple[SeriesReport, SeriesReport]]:
-        """The pairs of series of one contest, and of one time, that put different sides ahead."""
+        """The pairs of measures of one contest, at about one time, with different sides ahead."""
         leads = [
             (series, series.day, series.order[0])
             for series in self.series.values()
@@ -77,7 +77,24 @@ class Edition(Fact):
             for (one, day, lead), (other, other_day, other_lead) in combinations(leads, 2)
             if (lead.ahead, lead.behind) == (other_lead.behind, other_lead.ahead)
             and abs((day - other_day).days) <= STALE_DAYS
+            and self._contest(one) == self._contest(other)
         ]
+
+    def _contest(self, series: SeriesReport) -> str:
+        """The name of the series whose contest this one measures.
+
+        The same two sides do not make one contest, since each state's series has them too. A series
+        made from primary votes measures their `contest`, or else the first between its sides.
+        """
+        if not series.primaries:
+            return series.name
+        alike = (
+            other.name
+            for other in self.series.values()
+            if other.question.two_sided and not other.primaries
+            if set(other.answers) == set(series.answers)
+        )
+        return self.series[series.primaries].contest or next(alike, series.primaries)
 
     def estimate_rows(self) -> Iterator[dict[str, Any]]:
         """The table that `reporter fit --csv` prints."""

@@ -41,3 +41,14 @@ def test_two_series_of_one_time_disagree_however_old_both_are():
     assert one.order[0].ahead == other.order[0].behind
     earlier = other.model_copy(update={"day": dt.date(2020, 1, 1)})
     assert not found.model_copy(update={"series": {"a": one, "b": earlier}}).disagreements
+
+
+def test_series_with_the_same_sides_are_one_contest_only_if_the_tracker_ties_them():
+    found = edition("disagreement")
+    ((polled, derived),) = found.disagreements
+    state = derived.model_copy(update={"name": "south", "primaries": None})
+    assert not found.model_copy(update={"series": {"tpp": polled, "south": state}}).disagreements
+
+    untied = found.series["votes"].model_copy(update={"contest": None})
+    series = found.series | {"votes": untied, "north": polled.model_copy(update={"name": "north"})}
+    assert found.model_copy(update={"series": series}).disagreements == [(polled, derived)]
