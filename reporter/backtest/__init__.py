@@ -1,4 +1,4 @@
-"""Refit at each month's end on what was known then, and score predictions of the next month."""
+"""Refits on what was known at the time, scored against next month's polls or an election."""
 
 from reporter.backtest.origins import backtest
 from reporter.backtest.scores import score

@@ -14,6 +14,7 @@ from reporter.config.series import Election
 from reporter.edition.inputs import MODEL_COLUMNS
 from reporter.errors import TooFewPolls
 from reporter.models import Fit, cache, fit_series
+from reporter.models.inputs.selection import counted_rows
 from reporter.polls.table import Polls
 
 # Older polls barely move the estimate, and a fixed span keeps each past fit small and unchanging.
@@ -46,9 +47,8 @@ def fit_on_eve(name: str, series: Series, polls: Polls, election: Election) -> F
     earlier = [each.date for each in series.known_by(eve).elections if each.result]
     if series.anchor and earlier:
         start = min(start, max(earlier))
+    polled = counted_rows(name, polls[polls["end"].between(pd.Timestamp(start), pd.Timestamp(eve))])
     # Today's core firms may not have been polling then.
-    polled = polls[polls["end"].between(pd.Timestamp(start), pd.Timestamp(eve))]
-    polled = polled[(polled["series"] == name) & (polled["status"] == "used")]
     firms = {firm.casefold() for firm in polled["pollster"].unique()}
     core = tuple(firm for firm in series.core if firm.casefold() in firms)
     then = series.model_copy(update={"start": start, "core": core})
@@ -80,11 +80,14 @@ def backtest_elections(
     ]
     tables = []
     for name, series, election in wanted:
-        if found := len(table := on_eve(name, series, polls, election)):
+        table = on_eve(name, series, polls, election)
+        step = f"Backtesting {name}: the election of {election.date}"
+        if table.empty:
+            step += ", passed over for want of final polls or a sound fit"
+        else:
             tables.append(table)
         if progress:
-            passed_over = "" if found else ", passed over for want of final polls or a sound fit"
-            progress(f"Backtesting {name}: the election of {election.date}{passed_over}")
+            progress(step)
     if not tables:
         raise TooFewPolls(
             "There is no election to test. Give a vote series' elections a date and a result, and "
@@ -101,11 +104,10 @@ def on_eve(name: str, series: Series, polls: Polls, election: Election) -> pd.Da
         table = beside_result(fit, polls, election) if fit else pd.DataFrame(columns=COLUMNS)
         return {column: np.array(table[column].tolist()) for column in COLUMNS[2:]}
 
-    rows = polls[polls["end"] < pd.Timestamp(election.date)]
-    rows = rows.loc[(rows["series"] == name) & (rows["status"] == "used"), list(MODEL_COLUMNS)]
-    figures = pd.util.hash_pandas_object(rows, index=False).to_numpy()
+    rows = counted_rows(name, polls[polls["end"] < pd.Timestamp(election.date)])
+    figures = pd.util.hash_pandas_object(rows[list(MODEL_COLUMNS)], index=False).to_numpy()
     settings = series.known_by(election.date).model_dump_json()
-    found = pd.DataFrame(cache.remembered(compute, "eve", name, election.date, settings, figures))
+    found = pd.DataFrame(cache.cached(compute, "eve", name, election.date, settings, figures))
     return found.assign(series=name, election=pd.Timestamp(election.date))[COLUMNS]
 
 

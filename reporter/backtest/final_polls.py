@@ -4,6 +4,7 @@ import pandas as pd
 
 from reporter.config import Series
 from reporter.config.series import Election
+from reporter.models.inputs.selection import counted_rows
 from reporter.polls.table import Polls
 
 FINAL_DAYS = 14
@@ -18,7 +19,7 @@ def final_polls(name: str, polls: Polls, election: Election) -> Polls:
     rows = polls[polls["end"].between(day - pd.Timedelta(days=FINAL_DAYS), day, inclusive="left")]
     if rows.empty:
         return rows
-    rows = rows[(rows["series"] == name) & (rows["status"] == "used")]
+    rows = counted_rows(name, rows)
     last = rows.sort_values(["end", "start", "poll"]).drop_duplicates("pollster", keep="last")
     return rows[rows["poll"].isin(last["poll"])]
 

@@ -1,9 +1,8 @@
 """Predicting the month after each origin."""
 
 import datetime as dt
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,8 @@ from reporter.config import Series
 from reporter.errors import TooFewPolls
 from reporter.models import cache
 from reporter.models.fit import fit_rows
-from reporter.models.inputs.selection import as_known, describe, input_hash, select, used
+from reporter.models.inputs.selection import as_known, input_hash, prepare, select, used
+from reporter.parallel import share_out
 from reporter.polls.table import Polls
 
 METHODS = ("model", "published", "average")
@@ -23,6 +23,7 @@ COLUMNS = [
 ]  # fmt: skip
 LEAST_POLLS = 5  # before an origin
 AVERAGE_DAYS = 30
+_BATCH = 12  # months, between reports of progress
 
 
 def backtest(
@@ -45,18 +46,18 @@ def backtest(
         and rows["poll"][rows["end"] <= origin].nunique() >= LEAST_POLLS
     ]
 
-    def predict(month: tuple[pd.Timestamp, Polls]) -> list[pd.DataFrame]:
-        return [_predict(name, series, rows, *month, method) for method in methods]
-
     tables: list[pd.DataFrame] = []
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        for done, predicted in enumerate(pool.map(predict, months), start=1):
-            tables += predicted
-            if progress:
-                progress(f"Backtesting {name}: {done} of {len(months)} months")
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for first in range(0, len(months), _BATCH):
+        batch = months[first : first + _BATCH]
+        tables += share_out(
+            [
+                partial(_predict, name, series, rows, *month, how)
+                for month in batch
+                for how in methods
+            ]
+        )
+        if progress:
+            progress(f"Backtesting {name}: {first + len(batch)} of {len(months)} months")
     if not tables:
         return pd.DataFrame(columns=COLUMNS)
     return pd.concat(tables, ignore_index=True).dropna(subset="predicted").reset_index(drop=True)
@@ -90,15 +91,17 @@ def _modelled(
 ) -> dict[str, np.ndarray]:
     try:
         known = select(name, series, rows, origin.date())
-        later = describe(series, later, known)
+        later = prepare(series, later, known)
         key = ("backtest", name, input_hash(series, known), input_hash(series, later))
-        return cache.remembered(lambda: _simulate(name, series, known, later), *key)
+        return cache.cached(lambda: _refit_and_predict(name, series, known, later), *key)
     except TooFewPolls:
         return {"predicted": np.full(len(later), np.nan)}
 
 
-def _simulate(name: str, series: Series, known: Polls, later: Polls) -> dict[str, np.ndarray]:
-    draws = fit_rows(name, series, known, refit=True).predict(later)
+def _refit_and_predict(
+    name: str, series: Series, known: Polls, later: Polls
+) -> dict[str, np.ndarray]:
+    draws = fit_rows(name, series, known, "backtest").predict(later)
     lower, upper = np.quantile(draws, [0.1, 0.9], axis=0)
     return {
         "predicted": draws.mean(axis=0, dtype=float),

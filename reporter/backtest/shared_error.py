@@ -6,7 +6,6 @@ Sizes are points for a share of 50%, which is a constant on the arcsine scale.
 """
 
 import datetime as dt
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +15,7 @@ from scipy.special import stdtrit
 
 from reporter.backtest.final_polls import final_misses, final_polls
 from reporter.models import Fit
+from reporter.models.links import ARCSINE
 from reporter.polls.table import Polls
 
 # The standard deviation before a tracker has a record. docs/elections.md gives its grounds.
@@ -47,8 +47,9 @@ def shared_error(fit: Fit, polls: Polls) -> SharedError:
         final = final_polls(fit.name, polls, election)
         if misses := final_misses(series, final, election):
             result = series.result_of(election)
+            # A `miss` may be given without a result, and is then taken to be at 50%.
             shares = np.array([result.get(answer, 50) for answer in misses])
-            errors = _angle(shares + list(misses.values())) - _angle(shares)
+            errors = ARCSINE.forward(shares + list(misses.values())) - ARCSINE.forward(shares)
             firms = final["pollster"].nunique() if election.miss is None else np.inf
             squares.append(max(np.mean(errors**2) - POLL_ERROR**2 / firms, 0))
             weights.append(np.sqrt(len(misses)))
@@ -86,16 +87,15 @@ def vote_estimates(fit: Fit, polls: Polls) -> pd.DataFrame:
     """
     table = fit.estimates()
     shared = shared_error(fit, polls).size * _T_SCALE * stdtrit(TAILS, 0.975)
-    mean = _angle(table["mean"])
+    mean = ARCSINE.forward(table["mean"].to_numpy())
     for side, sign in (("lower", -1), ("upper", 1)):
-        own = _angle(table[side]) - mean
-        table[f"vote_{side}"] = _share(mean + sign * np.hypot(own, shared))
+        own = ARCSINE.forward(table[side].to_numpy()) - mean
+        table[f"vote_{side}"] = ARCSINE.back(mean + sign * np.hypot(own, shared))
     return table
 
 
 def generator(fit: Fit, purpose: str) -> np.random.Generator:
-    """Random numbers that no other series or purpose shares."""
-    return np.random.default_rng([fit.seed, zlib.crc32(f"{fit.name}/{purpose}".encode())])
+    return fit.rng(purpose)
 
 
 def _standard_errors(fit: Fit, answers: list[str], draws: int) -> np.ndarray:
@@ -104,17 +104,9 @@ def _standard_errors(fit: Fit, answers: list[str], draws: int) -> np.ndarray:
     Each is followed by its opposite, and their covariance is made exact, so that the luck of the
     draw tilts no chance.
     """
-    rng = generator(fit, "shared error")
+    rng = fit.rng("shared error")
     half = rng.standard_normal((draws // 2, len(answers)))
     half /= np.sqrt(rng.chisquare(TAILS, (draws // 2, 1)))
     half = np.linalg.solve(np.linalg.cholesky(half.T @ half / len(half)), half.T).T
     by_name = [sorted(answers).index(answer) for answer in answers]
     return np.stack([half, -half], axis=1).reshape(draws, -1)[:, by_name]
-
-
-def _angle(share: np.ndarray | pd.Series) -> np.ndarray:
-    return 100 * np.arcsin(np.sqrt(np.clip(np.asarray(share, float) / 100, 0, 1)))
-
-
-def _share(angle: np.ndarray) -> np.ndarray:
-    return 100 * np.sin(np.clip(angle / 100, 0, np.pi / 2)) ** 2

@@ -45,7 +45,7 @@ def code_digest() -> str:
     return digest(texts, [version(library) for library in _LIBRARIES])
 
 
-def remembered(compute: Callable[[], Arrays], *inputs: object) -> Arrays:
+def cached(compute: Callable[[], Arrays], *inputs: object) -> Arrays:
     """The result of `compute`, which depends on `inputs` alone."""
     file = cache_dir("fits", f"{digest(code_digest(), *inputs)}.npz")
     with suppress(Exception), file.open("rb") as stream:  # damage shows as many kinds of error

@@ -12,7 +12,7 @@ _DAYS_A_MONTH = 365.25 / 12
 def leader_effect(model: Ratings, posterior: Posterior) -> xr.DataArray:
     """Where each polled term began, against the baseline and time in office, by (sample, term)."""
     walk, draws = model.walks[0], posterior.draws[0]
-    day = model.firsts[model.has_polls]
+    day = model.first_days[model.has_polls]
     shared = walk.level(day, np.zeros((len(day), posterior.size)), draws["coefficients"])
     effects = model.slopes[0, 0] * (posterior.levels(day)[0] - shared)
     return xr.DataArray(effects.T, {"term": model.names[model.has_polls]}, ("sample", "term"))

@@ -5,7 +5,7 @@ import pandas as pd
 
 from reporter.models.engines.model import Model
 from reporter.models.inputs.design import respondents
-from reporter.models.inputs.selection import day_number, describe
+from reporter.models.inputs.selection import day_number, prepare
 from reporter.models.posterior import Posterior
 from reporter.models.walks.gaussian import Gaussian, Regression
 from reporter.models.walks.paths import draw_errors, kalman_filter
@@ -19,7 +19,7 @@ _LEAST_SD = 0.1  # points; polls are printed no more finely
 def predict(posterior: Posterior, rows: Polls) -> np.ndarray:
     """Draws of `share` by (sample, row); NaN for an answer that has no estimate."""
     model = posterior.model
-    rows = describe(model.series, rows, model.rows)
+    rows = prepare(model.series, rows, model.rows)
     polls = rows.drop_duplicates("poll")
     day = day_number(polls["day"])
     house = model.design.houses.index.get_indexer(polls["house"])
@@ -42,6 +42,7 @@ def residuals(posterior: Posterior) -> pd.DataFrame:
     model, design, rows = posterior.model, posterior.model.design, posterior.model.rows
     n_walks, entries = len(model.walks), np.arange(len(design.day))
     normals = model.rng("residuals").standard_normal((max(_SIGMA_POINTS, n_walks), n_walks))
+    # Made exactly uncorrelated, and paired with their opposites, so few draws serve.
     normals = np.linalg.qr(normals)[0].T * np.sqrt(len(normals))
     levels = []
     for walk, scales, normal in zip(model.walks, posterior.means, normals, strict=True):
@@ -74,8 +75,8 @@ def _by_row(model: Model, shares: np.ndarray, poll: np.ndarray, rows: Polls) -> 
     return np.where(known[:, None], shares[answer, poll], np.nan)
 
 
-def pull(posterior: Posterior, answer: int) -> pd.Series:
-    """By pollster, the move in one answer's latest level when its readings and vote are dropped.
+def firm_influence(posterior: Posterior, answer: int) -> pd.Series:
+    """By pollster, the move in one answer's latest level without its polls or its core weight.
 
     Scales and house effects are held at their means, so this ranks firms but is no estimate.
     """

@@ -16,15 +16,15 @@ from reporter.models import effects, expectation
 from reporter.models.engines import build_model
 from reporter.models.engines.model import Model
 from reporter.models.engines.ratings import Ratings
-from reporter.models.inference.choose import infer
+from reporter.models.inference.choose import Purpose, infer
 from reporter.models.inference.diagnostics import Diagnostics
 from reporter.models.inference.effort import CHAINS
 from reporter.models.inputs.selection import as_known, check_core, day_number, select
-from reporter.models.posterior import Posterior
+from reporter.models.posterior import Posterior, mean_and_interval
 from reporter.polls.table import Polls
 
 _MEAN_DRAWS = 256  # paths are drawn about their exact means, so a few serve
-_EFFECT_DRAWS = 512
+_EFFECT_DRAWS = 512  # for effects that are only charted or tabled
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,10 @@ class Fit:
         coords = {"chain": range(CHAINS), "draw": range(size // CHAINS), "walk": walks}
         return xr.Dataset(scales, coords)
 
+    def rng(self, purpose: str) -> np.random.Generator:
+        """Random numbers that no other series or purpose shares."""
+        return self.model.rng(purpose)
+
     def _support(self, days: np.ndarray) -> xr.DataArray:
         coords: dict[str, Any] = {"date": _dates(days), "answer": self.model.answers}
         if (leaders := self.model.leaders(days)) is not None:
@@ -128,16 +132,14 @@ class Fit:
     def _estimates(self) -> pd.DataFrame:
         tables, leaders = [], self.model.leaders(self.days)
         for answer, draws in zip(self.model.answers, self.support.to_numpy().T, strict=True):
-            # Sorting is many times faster than NumPy's quantile, which selects twice.
-            draws = np.sort(draws)
-            tail = round(0.025 * (draws.shape[1] - 1))
+            mean, lower, upper = mean_and_interval(draws.T)
             columns = {
                 "series": self.name,
                 "answer": answer,
                 "date": self.dates,
-                "mean": draws.mean(axis=1, dtype=float),
-                "lower": draws[:, tail].astype(float),
-                "upper": draws[:, -1 - tail].astype(float),
+                "mean": mean,
+                "lower": lower,
+                "upper": upper,
                 "leader": "" if leaders is None else leaders,
             }
             tables.append(pd.DataFrame(columns).dropna())
@@ -147,24 +149,26 @@ class Fit:
     def house_effect(self) -> xr.DataArray:
         """Each house's mean effect, at the series' average shares, by (sample, house, answer)."""
         coords = {"house": list(self.houses.index), "answer": self.model.answers}
-        effects = self.posterior.leans(self.model.design.average).T
+        effects = self.posterior.house_effects(self.model.design.average).T
         return xr.DataArray(effects, coords, ("sample", "house", "answer"))
 
     def house_path(self, house: str, dates: Collection[dt.date] | pd.DatetimeIndex) -> xr.DataArray:
         """A house's effect on dates within its polling, by (sample, date, answer)."""
         day = day_number(list(dates))
         number = np.full(len(day), self.houses.index.get_loc(house))
-        effects = self._few.leans(self.model.design.knots.weights(number, day).toarray()).T
+        effects = self._thinned.house_effects(
+            self.model.design.knots.weights(number, day).toarray()
+        ).T
         coords = {"date": _dates(day), "answer": self.model.answers}
         return xr.DataArray(effects, coords, ("sample", "date", "answer"))
 
     @cached_property
-    def _few(self) -> Posterior:
+    def _thinned(self) -> Posterior:
         return self.posterior.thinned(_EFFECT_DRAWS)
 
     def leader_effect(self) -> xr.DataArray:
         """For a rating: each polled term's effect on approval, by (sample, term)."""
-        return effects.leader_effect(self._ratings, self._few)
+        return effects.leader_effect(self._ratings, self._thinned)
 
     def office_effect(self, months: list[int]) -> xr.DataArray:
         """For a rating: the effect of time in office, by (sample, month). Empty without terms."""
@@ -189,8 +193,11 @@ class Fit:
         return expectation.residuals(self.posterior)
 
     def pull(self, answer: str) -> pd.Series:
+        return self.firm_influence(answer)
+
+    def firm_influence(self, answer: str) -> pd.Series:
         """By pollster, roughly how far the answer's latest level would move without it."""
-        return expectation.pull(self.posterior, self.model.answers.index(answer))
+        return expectation.firm_influence(self.posterior, self.model.answers.index(answer))
 
     def without(self, poll_ids: Collection[str]) -> "Fit":
         """A refit on the same dates without some polls, with diagnostics of its own."""
@@ -205,7 +212,7 @@ class Fit:
             return self
         if rest.empty:
             raise TooFewPolls(f"Without these polls, series {self.name} has too little to go on.")
-        return replace(fit_rows(self.name, self.series, rest, refit=True), days=self.days)
+        return replace(fit_rows(self.name, self.series, rest, "compare"), days=self.days)
 
     def to_arviz(self) -> Any:
         """The draws by chain, as a DataTree, or as an InferenceData before ArviZ 1."""
@@ -232,16 +239,16 @@ def fit_series(
 ) -> Fit:
     """Fit the series' used polls, as they were known on `as_of`.
 
-    A `refit` is one that is only compared with another: it is made the fast way, with fewer draws.
+    A `refit` is only compared with another fit. It has fewer draws, and is mostly a fast fit.
     """
     series = as_known(series, as_of)
     rows = select(name, series, polls, as_of)
     if not refit:
         check_core(name, series, rows)
-    return fit_rows(name, series, rows, refit=refit)
+    return fit_rows(name, series, rows, "compare" if refit else "publish")
 
 
-def fit_rows(name: str, series: Series, rows: Polls, *, refit: bool) -> Fit:
+def fit_rows(name: str, series: Series, rows: Polls, purpose: Purpose) -> Fit:
     """Fit rows that `select` has chosen."""
     model = build_model(name, series, rows)
-    return Fit(name, *infer(model, refit=refit), model.days)
+    return Fit(name, *infer(model, purpose), model.days)

@@ -7,10 +7,17 @@ from typing import Self
 import numpy as np
 
 from reporter.models.engines.model import Model
-from reporter.models.walks.paths import draw_levels
+from reporter.models.walks.paths import CHUNK, draw_levels
 from reporter.models.walks.walk import Draws
 
-_CHUNK = 50_000  # days times draws turned into shares at a time, to stay in the processor's cache
+
+def mean_and_interval(draws: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The mean and the two ends of the 95% interval on each date, from draws by (sample, date)."""
+    # Sorting is many times faster than NumPy's quantile, which selects twice.
+    ordered = np.sort(np.ascontiguousarray(draws.T))
+    tail = round(0.025 * (len(draws) - 1))
+    lower, upper = ordered[:, tail].astype(float), ordered[:, -1 - tail].astype(float)
+    return ordered.mean(axis=1, dtype=float), lower, upper
 
 
 @dataclass(frozen=True)
@@ -55,13 +62,13 @@ class Posterior:
         # Shares overwrite levels, since a long series' draws are most of a run's memory.
         values = np.empty((max(n_walks, n_answers), len(day), self.size), np.float32)
         self._fill(values, day, day if timeline is None else timeline)
-        length = max(_CHUNK // self.size, 1)
+        length = max(CHUNK // self.size, 1)
         for first in range(0, len(day), length):
             part = slice(first, first + length)
             values[:n_answers, part] = self.model.shares(values[:n_walks, part], day[part])
         return values[:n_answers]
 
-    def leans(self, weights: np.ndarray) -> np.ndarray:
+    def house_effects(self, weights: np.ndarray) -> np.ndarray:
         """Draws by (answer, row, sample) of weighted means of the knots, in points."""
         by_walk = [
             # Taking off the core's sum removes only the trace of it that the prior leaves.

@@ -14,17 +14,17 @@ vector scales(data real median, data real spread, vector z, int n) {
 }
 
 /**
- * Log-normal multiples whose geometric mean, weighted by `pin`, is 1.
+ * Log-normal multiples whose weighted geometric mean is 1.
  *
  * @param spread The prior standard deviation of the multiples' logs
  * @param z Standard normals; empty where every multiple is 1
- * @param pin The weight of each multiple in their mean
+ * @param weights The weight of each multiple in their mean
  */
-vector multiples(data real spread, vector z, data vector pin) {
+vector multiples(data real spread, vector z, data vector weights) {
   if (rows(z) == 0) {
-    return rep_vector(1, rows(pin));
+    return rep_vector(1, rows(weights));
   }
-  return exp(spread * (z - dot_product(pin, z) / sum(pin)));
+  return exp(spread * (z - dot_product(weights, z) / sum(weights)));
 }
 
 /**
@@ -32,11 +32,11 @@ vector multiples(data real spread, vector z, data vector pin) {
  *
  * @param spread The prior standard deviation of the multiples' logs
  * @param z Standard normals; empty where every multiple is 1
- * @param pin The weight of each multiple in their mean
+ * @param weights The weight of each multiple in their mean
  */
-real pinned_lpdf(vector z, data real spread, data vector pin) {
+real centred_lpdf(vector z, data real spread, data vector weights) {
   if (rows(z) == 0) {
     return 0;
   }
-  return -0.5 * (dot_self(z) + square(spread * dot_product(pin, z)));
+  return -0.5 * (dot_self(z) + square(spread * dot_product(weights, z)));
 }

@@ -50,12 +50,18 @@ def test_nothing_later_can_change_an_earlier_prediction(polls, result, tmp_path,
     pd.testing.assert_frame_equal(again[PREDICTIONS], earlier[PREDICTIONS])
 
 
-def test_a_rerun_fits_only_the_new_month(polls, result, monkeypatch):
-    fitted, simulate_month = [], origins._simulate
-    monkeypatch.setattr(origins, "_simulate", lambda *a: fitted.append(a) or simulate_month(*a))
+def test_a_rerun_fits_only_the_new_month(polls, result, monkeypatch, tmp_path):
+    log, fit_rows = tmp_path / "fitted", origins.fit_rows
+
+    def logged(name, series, *arguments, **options):
+        with log.open("a") as file:  # a file, since months are fitted in other processes
+            print(series.preset, file=file)
+        return fit_rows(name, series, *arguments, **options)
+
+    monkeypatch.setattr(origins, "fit_rows", logged)
     longer = backtest("s", TWO_PARTY, table([*polls, (160, "Firm 0", sides(50))]))
     assert len(longer) == len(result) + 6
-    assert [series.preset for _, series, *_ in fitted] == ["default", "published"]
+    assert sorted(log.read_text().split()) == ["default", "published"]
 
 
 def test_crps_of_a_normal_forecast():

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from reporter.config import Series
-from reporter.models import fit_series
+from reporter.models.fit import fit_rows
+from reporter.models.inputs.selection import as_known, select
 
 FIRST = dt.date(2020, 1, 1)
 TWO_PARTY = Series(model="two-party", answers=("Red", "Blue"))
@@ -38,9 +39,8 @@ def table(polls):
 
 def refit(series, polls, as_of=None):
     """The fast fit of a table or of (day, pollster, shares) polls, however few they are."""
-    return fit_series(
-        "s", series, table(polls) if isinstance(polls, list) else polls, as_of, refit=True
-    )
+    series, polls = as_known(series, as_of), table(polls) if isinstance(polls, list) else polls
+    return fit_rows("s", series, select("s", series, polls, as_of), "backtest")
 
 
 def simulate(series, seed, *, days=400, polls=120, firms=5, step=0.006, lean=0.04, start=None):

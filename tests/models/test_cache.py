@@ -20,11 +20,11 @@ def empty_cache(tmp_path, monkeypatch):
     ids=["emptied", "cut short", "altered"],
 )
 def test_a_damaged_result_is_computed_again_and_then_kept(damage):
-    cache.remembered(lambda: ARRAYS, "key")
+    cache.cached(lambda: ARRAYS, "key")
     (file,) = cache_dir("fits").iterdir()
     file.write_bytes(damage(file.read_bytes()))
-    assert np.array_equal(cache.remembered(lambda: ARRAYS, "key")["draws"], ARRAYS["draws"])
-    assert np.array_equal(cache.remembered(pytest.fail, "key")["draws"], ARRAYS["draws"])
+    assert np.array_equal(cache.cached(lambda: ARRAYS, "key")["draws"], ARRAYS["draws"])
+    assert np.array_equal(cache.cached(pytest.fail, "key")["draws"], ARRAYS["draws"])
 
 
 def test_an_error_in_a_fit_comes_through_as_it_is():
@@ -32,13 +32,13 @@ def test_an_error_in_a_fit_comes_through_as_it_is():
         raise OSError("the sampler's own")
 
     with pytest.raises(OSError, match="the sampler's own"):
-        cache.remembered(fail, "key")
+        cache.cached(fail, "key")
 
 
 def test_the_oldest_results_make_way(monkeypatch):
     monkeypatch.setattr(cache, "SIZE_LIMIT", 2**20)
     for key in range(8):
-        cache.remembered(lambda: {"draws": np.zeros(2**15)}, key)
+        cache.cached(lambda: {"draws": np.zeros(2**15)}, key)
     assert len(list(cache_dir("fits").iterdir())) == 3
 
 
@@ -61,4 +61,4 @@ def test_pytensors_cache_is_emptied_when_it_cannot_be_read(tmp_path, monkeypatch
 
     monkeypatch.setattr(pymc_runner, "NUMBA_CACHE", tmp_path / "numba")
     monkeypatch.setattr(pymc_runner, "Compiled", Compiled)
-    assert isinstance(pymc_runner.compile_program(dict, {}), Compiled)
+    assert isinstance(pymc_runner.compile_program(None, {}), Compiled)

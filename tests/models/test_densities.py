@@ -7,7 +7,7 @@ from scipy.stats import multivariate_normal
 
 from reporter.models.inference import stan
 from reporter.models.inference.scales import Point, Scales
-from reporter.models.settings import SCALES
+from reporter.models.settings import SCALES, LogNormal
 from reporter.paths import asset
 from tests.models.simulate import POPULARITY, PRIMARY, changed, date, refit, simulate
 
@@ -74,12 +74,13 @@ def test_the_gradient_is_the_slope_of_the_density(series):
     assert Point(scales, z).gradient == pytest.approx(np.array(rises) / 2e-3, abs=2e-3)
 
 
-def test_stans_program_is_the_same_posterior():
-    model, scales, places = posterior_of(VOTE)
-    program = stan.embedded(stan.stan_data(model.walks, model.design.n_houses))
-    n_modes = program.n_unconstrained - scales.size
+@pytest.mark.parametrize("series", [VOTE, RATING], ids=["vote", "rating"])
+def test_stans_program_is_the_same_posterior(series):
+    model, scales, places = posterior_of(series)
+    program = stan.embedded(stan.stan_data(model.groups()[0], model.design.n_houses))
+    n_gaussian = program.n_unconstrained - scales.size
     gaps = [
-        summed_out(program.log_prob_grad, in_the_programs_order(scales, z), n_modes)
+        summed_out(program.log_prob_grad, in_the_programs_order(scales, z), n_gaussian)
         - Point(scales, z).log_density
         for z in places
     ]
@@ -87,11 +88,13 @@ def test_stans_program_is_the_same_posterior():
 
 
 def test_pymcs_program_is_the_same_posterior():
-    from reporter.models.inference.pymc_program import compiled_for
+    """It is interpreted here, which is far quicker. test_published.py compiles and samples it."""
+    from reporter.models.inference.pymc_program import program, pymc_data
+    from reporter.models.inference.pymc_runner import Compiled
 
     model, scales, places = posterior_of(RATING)
-    compiled, data = compiled_for(model.walks[0], model.design.n_houses)
-    size, function = compiled.bind(data)
+    interpreted = Compiled(program((LogNormal,) * len(SCALES)), mode="FAST_COMPILE")
+    size, function = interpreted.bind(pymc_data(model.walks[0], model.design.n_houses))
     gaps = []
     for z in places:
         # The concentration, which is last of the scales, has a parameter there that does nothing.

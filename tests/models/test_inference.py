@@ -6,7 +6,17 @@ import pytest
 from reporter.models import fit_series
 from reporter.models.inference import choose, diagnostics, fast
 from reporter.models.inference.effort import Effort
-from tests.models.simulate import PRIMARY, TWO_PARTY, changed, date, refit, simulate, steady, table
+from tests.models.simulate import (
+    POPULARITY,
+    PRIMARY,
+    TWO_PARTY,
+    changed,
+    date,
+    refit,
+    simulate,
+    steady,
+    table,
+)
 
 
 @pytest.mark.parametrize("series", [TWO_PARTY, PRIMARY], ids=lambda series: series.model)
@@ -31,6 +41,17 @@ def test_nuts_serves_a_small_fit_and_the_preset_but_not_their_refits(series, pol
     fitted = fit_series("s", series, table(polls))
     assert (fitted.diagnostics.method, fitted.diagnostics.fell_back) == ("nuts", False)
     assert fitted.without(fitted.polls["poll"][:1]).diagnostics.method == "fast"
+
+
+@pytest.mark.parametrize("others", [[], [(50, "B", {"approve": 45})]], ids=["alone", "nearly"])
+def test_one_firms_rating_and_what_is_compared_with_it_are_sampled_without_pymc(others):
+    polls = [(day, "A", {"approve": s["Red"] - 7}) for day, _, s in steady(days=100)] + others
+    fitted = fit_series("s", POPULARITY, table(polls))
+    for each in (fitted, fitted.without(fitted.polls["poll"][:1])):
+        assert (each.diagnostics.method, each.diagnostics.passed) == ("nuts", True)
+        assert "PyMC" not in each.sampler
+        assert each.mean()["approve"].between(44, 46).all()
+    assert refit(POPULARITY, polls).diagnostics.method == "fast"
 
 
 def test_nuts_takes_over_where_the_fast_fit_cannot_vouch_for_itself(monkeypatch):

@@ -27,6 +27,16 @@ def test_it_recovers_the_truth():
     assert np.allclose(fitted.house_effect.sum("house"), 0, atol=1e-4)
 
 
+def test_a_poll_that_the_next_takes_back_leaves_no_spike_though_an_old_one_was_near_it():
+    falling = [(day, "ABC"[n % 3], {"approve": 60}) for n, day in enumerate(range(0, 300, 20))]
+    later = [(300 + 20 * n, "ABC"[n % 3], {"approve": max(58 - 4 * n, 50)}) for n in range(8)]
+    odd = (285, "A", {"approve": 47})
+    calm, shaken = (refit(POPULARITY, falling + later + more) for more in ([], [odd]))
+    assert level(shaken, "approve", 285).mean() == pytest.approx(
+        level(calm, "approve", 285).mean(), abs=1
+    )
+
+
 def test_approval_and_disapproval_never_pass_100():
     polls = table(flat(range(0, 100, 5), 50, disapprove=50))
     support = refit(POPULARITY, polls).support

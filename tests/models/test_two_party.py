@@ -75,12 +75,12 @@ def test_leaving_out_a_poll_is_a_fit_that_never_saw_it_with_checks_of_its_own(si
 
 def test_leaving_out_a_firm_keeps_the_same_dates(simulated):
     fitted = simulated[0]
-    firm = fitted.pull("Red").abs().idxmax()
+    firm = fitted.firm_influence("Red").abs().idxmax()
     without = fitted.without(fitted.polls["poll"][fitted.polls["pollster"] == firm])
     assert firm not in without.house_effect["house"]
     assert without.support["date"].equals(fitted.support["date"])
     moved = level(without, "Red").mean() - level(fitted, "Red").mean()
-    assert moved == pytest.approx(fitted.pull("Red")[firm], abs=0.25)
+    assert moved == pytest.approx(fitted.firm_influence("Red")[firm], abs=0.25)
 
 
 def test_one_day_has_the_same_draws_alone_as_among_all(simulated):
@@ -224,7 +224,7 @@ def test_thin_or_odd_polling_gives_a_sound_fit(polls):
     assert estimates["mean"].between(50, 54).all()
     assert (estimates["upper"] - estimates["lower"] > 0.5).all()
     assert fitted.residuals()["z"].abs().max() < 4
-    assert fitted.pull("Red").notna().all()
+    assert fitted.firm_influence("Red").notna().all()
 
 
 def test_no_poll_is_too_little_to_go_on():

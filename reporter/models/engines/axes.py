@@ -20,6 +20,9 @@ RADIUS = 100  # which makes a unit one point for a share near 50%
 _STEP_GRID, _HOUSE_GRID = (-2.0, -1.0, 0.0, 1.0, 2.2), (-1.8, 0.0, 1.5)
 _NOISE_GRID = np.linspace(-2, 2.5, 10)
 _REACHES, _ANGLES = (0.8, 0.8, 0.8, 0.4, 0.2, 0.1, 0.05), 17  # radians either way, in each sweep
+_DISCOUNTED = 1.0  # the extra variance past which a reading says little of the noise
+_LEAST_ROOT = 1e-3  # keeps the centre off the edge, where a part is always zero
+_FARTHEST = 1.5  # radians from the centre, which is just short of where the tangent turns negative
 _STIFFNESS = 0.5  # the log likelihood that a turn of one radian must gain
 
 
@@ -33,7 +36,7 @@ class Axes:
     @classmethod
     def about(cls, shares: np.ndarray) -> Self:
         """Axes that run from the smallest share to the largest, for shares by (poll, part)."""
-        centre = np.sqrt(shares).mean(axis=0) + 1e-3
+        centre = np.sqrt(shares).mean(axis=0) + _LEAST_ROOT
         centre /= np.linalg.norm(centre)
         flat = np.eye(len(centre)) - np.outer(centre, centre)
         ranks = 1.0 + np.argsort(np.argsort(centre, kind="stable"))
@@ -49,7 +52,7 @@ class Axes:
         """Shares by (part, ...), from levels by (axis, ...)."""
         angle = np.sqrt(np.einsum("i...,i...->...", levels, levels)) / RADIUS + 1e-9
         # The point on the plane that touches the sphere at the centre, up to a common factor
-        height = RADIUS * angle / np.tan(np.minimum(angle, 1.5))
+        height = RADIUS * angle / np.tan(np.minimum(angle, _FARTHEST))
         frame = np.column_stack([self.directions, self.centre]).astype(levels.dtype)
         shares = np.tensordot(frame, np.concatenate([levels, height[None]]), 1)
         np.square(np.maximum(shares, 0, out=shares), out=shares)
@@ -68,7 +71,7 @@ class Axes:
         scales the log likelihood is quadratic in an axis, so a grid of scales serves every turn.
         """
         regression, levels = Regression(walk), levels - levels.mean(axis=0)
-        settings, counted = walk.settings, (walk.extra_variance < 1).sum()
+        settings, counted = walk.settings, (walk.extra_variance < _DISCOUNTED).sum()
         # Noise is varied by scaling the whole covariance, which needs no further solve.
         inflation = np.exp(2 * settings.noise.spread * _NOISE_GRID)
         squares, weights = [], []

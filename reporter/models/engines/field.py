@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reporter.models.engines.links import ARCSINE
+from reporter.models.links import ARCSINE
 
 FORGOTTEN_DAYS = 365  # an answer that no poll has listed for this long is gone, whoever polled
 CONFIRMING_POLLS = 3  # by firms that used to list an answer, before it is taken to be gone
@@ -19,6 +19,8 @@ _RECENT_DAYS = 120  # within which a firm that listed an answer would be expecte
 _NEARBY_POLLS = 5  # whose median stands for a share just before or after a change
 _GUESS_ERROR = 2.5  # of a share guessed from the polls on either side, on the arcsine scale
 _LEAST_SHIFT = 0.25  # of an arriving or leaving answer's share, taken from or left to the others
+_SIZEABLE = 5.0  # per cent, which an answer must once reach to be taken as another's alternative
+_ZERO = 0.01  # per cent: a smaller figure was printed as zero
 _PRINTED_ZERO = 0.3  # of a house's smallest figure, or of 1: what its zeros stand for
 
 
@@ -65,11 +67,12 @@ def find_field(shares: np.ndarray, day: np.ndarray, firm: np.ndarray, polled: np
     rest, wanted = np.maximum(100 - known.sum(axis=1), 0), guesses.sum(axis=1)
     whole = wanted == 0
     usual = np.interp(day, day[whole], rest[whole]) if whole.any() else 0
-    shortfall = np.maximum(usual / 2 + wanted - rest, 0)
+    needed = usual / 2 + wanted  # room for the guesses, and for half of the usual remainder
+    shortfall = np.maximum(needed - rest, 0)
     variance = (guesses > 0) * (
         (_GUESS_ERROR * ARCSINE.slope(guesses)) ** 2 + shortfall[:, None] ** 2
     )
-    guesses *= np.minimum(rest / np.maximum(usual / 2 + wanted, 1e-9), 1)[:, None]
+    guesses *= np.minimum(rest / np.maximum(needed, 1e-9), 1)[:, None]
     return Field(absences, dict(squares), known + guesses, listed, variance)
 
 
@@ -80,7 +83,7 @@ def without_stand_ins(shares: np.ndarray) -> np.ndarray:
     nomination. One is taken to give way to the other once, at the poll that blanks fewest figures.
     """
     shares = shares.copy()
-    sizeable = [k for k, own in enumerate(shares.T) if (own > 2 * _GUESS_ERROR).any()]
+    sizeable = [k for k, own in enumerate(shares.T) if (own > _SIZEABLE).any()]
     for pair in itertools.combinations(sizeable, 2):
         listed = ~np.isnan(shares[:, pair])
         if listed.all(axis=1).any():
@@ -98,7 +101,7 @@ def lift_zeros(shares: np.ndarray, house: np.ndarray) -> np.ndarray:
     On the scales where shares walk, the way from 1% to nothing is as long as that from 45% to 55%.
     """
     smallest = np.ones(house.max() + 1)
-    np.minimum.at(smallest, house, np.where(shares > 0.01, shares, 1).min(axis=1))
+    np.minimum.at(smallest, house, np.where(shares > _ZERO, shares, 1).min(axis=1))
     floor = np.minimum(_PRINTED_ZERO * smallest[house, None], np.nanmean(shares, axis=0))
     return np.maximum(shares, floor)
 
@@ -146,9 +149,8 @@ def _contrast(
 ) -> tuple[float, float]:
     """An answer's share in the first polls `inside`, and the remainder's growth `outside` them."""
     inside, outside = inside[:_NEARBY_POLLS], outside[:_NEARBY_POLLS]
-    return float(np.median(share[inside])), float(
-        np.median(rest[outside]) - np.median(rest[inside])
-    )
+    growth = np.median(rest[outside]) - np.median(rest[inside])
+    return float(np.median(share[inside])), float(growth)
 
 
 def _gone(

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from reporter.config import Series
-from reporter.models.engines.links import ARCSINE
-from reporter.models.inputs.design import lay_out
+from reporter.models.inputs.design import make_design
 from reporter.models.inputs.selection import day_number, input_hash
+from reporter.models.links import ARCSINE
 from reporter.models.settings import Settings
 from reporter.models.walks.outlying_houses import allow_for_outlying_houses
 from reporter.models.walks.walk import Events, Walk
@@ -23,7 +23,6 @@ FIRST_POLLS = 5  # whose mean centres the prior from which a walk starts
 class Model(ABC):
     """Turns shares into independent latent walks, and levels of those walks back into shares."""
 
-    program: Literal["stan", "pymc"] = "stan"  # the one that NUTS samples
     defaults = Settings()
     points_per_step = POINTS_PER_LOGIT
     walks: list[Walk]
@@ -35,7 +34,7 @@ class Model(ABC):
         self.settings = self.choose_settings().with_step(
             series.step and self.points_per_step * series.step
         )
-        self.design = lay_out(series, self.settings, rows)
+        self.design = make_design(series, self.settings, rows)
         self.break_days = tuple(sorted({int(day_number(b.date)) for b in series.breaks}))
         # Each series has random numbers of its own, which a refit shares with the full fit.
         identity = [name, *sorted(series.answers), *sorted(rows["leader"].unique())]
@@ -48,6 +47,11 @@ class Model(ABC):
     @property
     def input_hash(self) -> str:
         return input_hash(self.series, self.rows)
+
+    @property
+    def program(self) -> Literal["stan", "pymc"]:
+        """The program that NUTS samples."""
+        return "stan"
 
     def choose_settings(self) -> Settings:
         return self.defaults

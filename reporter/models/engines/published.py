@@ -6,17 +6,18 @@ import numpy as np
 import pandas as pd
 
 from reporter.config.series import Prior
-from reporter.models.engines.links import LINEAR, LOGIT
 from reporter.models.engines.model import FIRST_POLLS, POINTS_PER_LOGIT, Model
 from reporter.models.engines.ratings import Ratings
 from reporter.models.engines.shares import Shares
 from reporter.models.engines.sides import Sides
 from reporter.models.inputs.selection import day_number
+from reporter.models.links import LINEAR, LOGIT
 from reporter.models.settings import LogNormal, Settings
 from reporter.models.walks.walk import Events, Walk, make_walk, month_number
 
 LEAST_CONCENTRATION = 10
 _USUAL_CONCENTRATION = 160  # where the popularity article's prior leaves it
+_MONTHS_AHEAD = 2  # for which a backtest may ask
 _SIDE_SD = 3.33  # of the two-party article's priors
 _EFFECT_SD = POINTS_PER_LOGIT * 0.15  # of the articles' effects on the logit scale
 
@@ -27,7 +28,7 @@ _COMMON = Settings(
     firm_noise=0.0,
     volatility=0.0,
     campaign=1.0,
-    concentration=LogNormal(1e12),
+    concentration=LogNormal(1e12),  # which is binomial
     restart_at_breaks=True,
     screen_outliers=False,
     established=1,
@@ -35,7 +36,7 @@ _COMMON = Settings(
 
 
 class HalfNormal(LogNormal):
-    """A scale that is half-normal, with `median` as its standard deviation."""
+    """A scale that is half-normal, with `median` as its standard deviation and a spread of 1."""
 
     def log_density(self, z: float) -> tuple[float, float, float]:
         square = float(np.exp(2 * z))
@@ -144,9 +145,8 @@ class PublishedRatings(Ratings):
         design, y = self.design, self.link.forward(share)
         # A variance taken from a poll's own figure would skew it, so month and house means serve.
         readings = pd.Series(y)
-        level = readings.groupby([self.term(design.day), month_number(design.day)]).transform(
-            "mean"
-        )
+        month = [self.term(design.day), month_number(design.day)]
+        level = readings.groupby(month).transform("mean")
         expected = (level + (readings - level).groupby(design.house).transform("mean")).to_numpy()
         respondent = self.link.variance(self.link.back(expected))
         # The logit of a beta-binomial poll errs away from 50%, by half its variance at most.
@@ -155,7 +155,7 @@ class PublishedRatings(Ratings):
 
     @property
     def clock_starts(self) -> np.ndarray:
-        return self.firsts
+        return self.first_days
 
     def _months_in_office(self, day: np.ndarray) -> np.ndarray:
         """Calendar months since the term's first poll, whether or not each was polled."""
@@ -163,7 +163,7 @@ class PublishedRatings(Ratings):
 
     def trend(self, day: np.ndarray) -> np.ndarray:
         """A baseline, and an effect for each month of a term, with room to predict ahead."""
-        n_months = self._months_in_office(self.design.day).max() + 3
+        n_months = self._months_in_office(self.design.day).max() + 1 + _MONTHS_AHEAD
         month = self._months_in_office(day)[:, None] == np.arange(n_months)
         return np.column_stack([np.full(len(day), POINTS_PER_LOGIT), _EFFECT_SD * month])
 

@@ -1,19 +1,19 @@
 """Ratings of a person: a walk in each term for approval, and one for "no answer"."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from reporter.models.engines.links import ARCSINE
 from reporter.models.engines.model import Model
-from reporter.models.inputs.selection import day_number, terms_of
+from reporter.models.inputs.selection import asks_for_nuts, day_number, terms_of
+from reporter.models.links import ARCSINE
 from reporter.models.settings import LogNormal, Settings
 from reporter.models.walks.walk import Events, Walk, make_walk
 
-_FADES = np.array([180.0, 900.0])  # days over which the effects of time in office fade
+_FADE_DAYS = np.array([180.0, 900.0])  # days over which the effects of time in office fade
 _TREND_SD = 6.0  # of the baseline, and of each effect of time in office
-_DAILY = 400  # estimates are daily for this many days back, and weekly before
+_DAILY_FOR = 400  # estimates are daily for this many days back, and weekly before
 # "No answer" depends far more on who asks, and how, than on when.
 _NO_ANSWER: dict[str, Any] = {
     "volatility": 0.4,
@@ -24,7 +24,6 @@ _NO_ANSWER: dict[str, Any] = {
 
 
 class Ratings(Model):
-    program = "pymc"
     link = ARCSINE
     defaults = Settings(
         step=LogNormal(0.3, 0.7),
@@ -36,14 +35,22 @@ class Ratings(Model):
         start_sd=10.0,
     )
 
+    @property
+    def program(self) -> Literal["stan", "pymc"]:
+        """PyMC takes some twenty seconds to load and compile, so it runs only when asked for."""
+        return "pymc" if asks_for_nuts(self.series) else "stan"
+
     def build(self) -> None:
         day = self.design.day
         terms = terms_of(self.series, self.rows)
         self.names = np.array([term.leader for term in terms])
         self.starts = day_number([term.start for term in terms])
+        # Whether each term has a poll, and the day of its first, or else of its start
         first = np.searchsorted(day, self.starts)
         self.has_polls = first < np.append(first[1:], len(day))
-        self.firsts = np.where(self.has_polls, day[np.minimum(first, len(day) - 1)], self.starts)
+        self.first_days = np.where(
+            self.has_polls, day[np.minimum(first, len(day) - 1)], self.starts
+        )
         # Someone's first poll is not the day when they took office, unless they followed another.
         self.in_office = bool(self.series.terms) or len(terms) > 1
 
@@ -84,7 +91,7 @@ class Ratings(Model):
         """A baseline, and then the effect of time in office that all terms share, centred."""
 
         def fades(days: np.ndarray) -> np.ndarray:
-            return np.exp(-(days - self.clock_starts[self.term(days)])[:, None] / _FADES)
+            return np.exp(-(days - self.clock_starts[self.term(days)])[:, None] / _FADE_DAYS)
 
         columns = [np.ones(len(day))]
         if self.in_office:
@@ -95,12 +102,12 @@ class Ratings(Model):
         day = super().grid()
         term = self.term(day)
         keep = self.dated(day) | (np.diff(term, append=-1) != 0)
-        return day[keep & self.has_polls[term] & (day >= self.firsts[term])]
+        return day[keep & self.has_polls[term] & (day >= self.first_days[term])]
 
     def dated(self, day: np.ndarray) -> np.ndarray:
         """Which of all the series' days get an estimate, besides the last of each term."""
         age = day[-1] - day
-        keep = (age < _DAILY) | (age % 7 == 0) | np.isin(day, self.firsts)
+        keep = (age < _DAILY_FOR) | (age % 7 == 0) | np.isin(day, self.first_days)
         return keep | np.isin(day, self.break_days) | np.isin(day + 1, self.break_days)
 
     def respondent(self, walk: int, level: np.ndarray) -> np.ndarray:

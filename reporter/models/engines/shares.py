@@ -13,8 +13,8 @@ import numpy as np
 from reporter.errors import TooFewPolls
 from reporter.models.engines.axes import Axes
 from reporter.models.engines.field import find_field, lift_zeros, without_stand_ins
-from reporter.models.engines.links import ARCSINE
 from reporter.models.engines.model import Model
+from reporter.models.links import ARCSINE
 from reporter.models.settings import LogNormal, Settings
 from reporter.models.walks.walk import Walk, make_walk
 
@@ -74,11 +74,12 @@ class Shares(Model):
     def _along_axes(self) -> list[Walk]:
         design, field, together = self.design, self.field, ~self.apart
         shares = field.shares[:, together]
-        # Before an answer's first poll, its first figure stands in, and is added back afterwards.
+        # Before an answer's first poll, its first figure stands in, give or take half of it.
+        # `shares` hands it back to the remainder.
         early = ~field.standing(design.day)[together].T
         first = shares[field.listed[:, together].argmax(axis=0), np.arange(shares.shape[1])]
         shares = np.where(early, first, shares)
-        variance = field.guess_variance[:, together] + early * first**2 / 4
+        variance = field.guess_variance[:, together] + early * (first / 2) ** 2
         shares = np.column_stack([shares, np.maximum(100 - shares.sum(axis=1), 0)])
         shares = lift_zeros(shares, design.house)
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from reporter.models.engines.links import ARCSINE
 from reporter.models.engines.model import Model
+from reporter.models.links import ARCSINE
 from reporter.models.walks.walk import make_walk
 
 

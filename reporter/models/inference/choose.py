@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,20 +11,34 @@ from reporter.models.engines.model import Model
 from reporter.models.inference import cmdstan, fast, stan
 from reporter.models.inference.diagnostics import Diagnostics, check_fast, check_nuts
 from reporter.models.inference.effort import CHAINS, Effort, Run
+from reporter.models.inputs.selection import asks_for_nuts
 from reporter.models.posterior import Posterior
 from reporter.models.settings import SCALES
 from reporter.models.walks.walk import Draws
 
-# A published fit of fewer polls is sampled by NUTS. A lone house needs far more, since its drift is
-# hard to tell from opinion's, which gives the scales a shape that no normal has.
-SMALL, SMALL_FOR_ONE_HOUSE = 20, 200
+# Why a fit is made: to publish, to compare with one that is published, or as one of many backtests
+Purpose = Literal["publish", "compare", "backtest"]
+
+SMALL = 20  # a published fit of fewer polls is sampled by NUTS
+# Where one house has nearly all the polls, its drift is hard to tell from opinion's. That gives the
+# scales a shape that no normal has, and can put the fast fit's level half a point out.
+SMALL_FOR_ONE_HOUSE, NEARLY_ALL = 200, 0.8
 EFFORT = Effort()
 MOST_DRAWS, LEAST_DRAWS = 4096, 1024
-_MOST_VALUES = 3e7  # in `support`, or by reading and draw, past which a series keeps fewer draws
-# The fast fit's values of the scales: as many as this much work allows, in polled days times knots,
-# between the least and the most. A long series pins its scales down, and so needs fewest.
-_POINTS, _REFIT_POINTS = (2e7, 32, 128), (2e6, 4, 16)
+_MOST_VALUES = 3e7  # in any one array of draws, past which a series keeps fewer of them
+_ARRAYS_BY_READING = 3  # which are held at once while a path is drawn
 _CHECKED_DAYS = _CHECKED_HOUSES = 12
+
+
+class _Budget(NamedTuple):
+    """How many values of the scales the fast fit takes. A long series pins them, so needs few."""
+
+    work: float  # values, times polled days, times knots
+    least: int
+    most: int
+
+
+_FIT_BUDGET, _REFIT_BUDGET = _Budget(2e7, 32, 128), _Budget(2e6, 4, 16)
 
 
 class Inference(NamedTuple):
@@ -34,37 +48,44 @@ class Inference(NamedTuple):
     sampler: str
 
 
-def infer(model: Model, *, refit: bool) -> Inference:
-    """A refit is always tried the fast way. NUTS runs wherever that cannot vouch for itself."""
-    series, design = model.series, model.design
-    small = design.polled.sum() < (SMALL if len(design.houses) > 1 else SMALL_FOR_ONE_HOUSE)
-    if not refit and (series.sampler == "nuts" or series.preset == "published" or small):
-        return by_nuts(model, _kept(model), EFFORT)
-    n_draws = LEAST_DRAWS if refit else _kept(model)
+def infer(model: Model, purpose: Purpose) -> Inference:
+    """Fit the fast way where that is sound. NUTS also runs wherever it cannot vouch for itself."""
+    published = purpose == "publish"
+    n_draws = _n_draws(model) if published else LEAST_DRAWS
+    if _needs_nuts(model, purpose):
+        return by_nuts(model, n_draws, EFFORT)
     # The approximation may reach scales too extreme to compute with.
     with suppress(np.linalg.LinAlgError):
-        result = _fast(model, _points(model, *(_REFIT_POINTS if refit else _POINTS)), n_draws)
+        result = _fast(model, _FIT_BUDGET if published else _REFIT_BUDGET, n_draws)
         if result.diagnostics.passed:
             return result
     result = by_nuts(model, n_draws, EFFORT)
     return result._replace(diagnostics=replace(result.diagnostics, fell_back=True))
 
 
+def _needs_nuts(model: Model, purpose: Purpose) -> bool:
+    design = model.design
+    by_house = np.bincount(design.house[design.polled & design.counted])
+    n_polls = by_house.sum()
+    if purpose == "publish" and (n_polls < SMALL or asks_for_nuts(model.series)):
+        return True
+    # A comparison would report the fast fit's error as the effect of a poll.
+    one_house = by_house.max() >= NEARLY_ALL * n_polls and n_polls < SMALL_FOR_ONE_HOUSE
+    return one_house and purpose != "backtest"
+
+
 def _power_of_two(wanted: float, least: int, most: int) -> int:
     return int(np.clip(2 ** np.round(np.log2(wanted)), least, most))
 
 
-def _kept(model: Model) -> int:
-    values = max(len(model.days) * len(model.answers), 3 * len(model.design.day))
+def _n_draws(model: Model) -> int:
+    values = max(len(model.days) * len(model.answers), _ARRAYS_BY_READING * len(model.design.day))
     return _power_of_two(_MOST_VALUES / values, LEAST_DRAWS, MOST_DRAWS)
 
 
-def _points(model: Model, allowed: float, least: int, most: int) -> int:
+def _fast(model: Model, budget: _Budget, n_draws: int) -> Inference:
     work = sum(len(walk.days) * walk.n_knots for walk in model.walks)
-    return _power_of_two(allowed / work, least, most)
-
-
-def _fast(model: Model, n_points: int, n_draws: int) -> Inference:
+    n_points = _power_of_two(budget.work / work, budget.least, budget.most)
     found = [
         fast.approximate(walks, model.design.n_houses, n_points, n_draws, model.rng("scales", k))
         for k, walks in enumerate(model.groups())
@@ -92,21 +113,23 @@ def _sample(model: Model, effort: Effort) -> Run:
     seed, n_houses = int(model.rng("nuts").integers(2**30)), model.design.n_houses
 
     def run() -> cache.Arrays:
-        if model.program == "stan":
-            found = stan.sample(model.walks, n_houses, effort, seed)
-        else:
+        sample = stan.sample
+        if model.program == "pymc":
             # Importing PyMC takes seconds, which a cached run has no need to spend.
             from reporter.models.inference import pymc_program
 
-            found = pymc_program.sample(model.walks, n_houses, effort, seed)
-        draws = _posterior(model, found.draws).draws
-        arrays = {f"{name}.{k}": v for k, own in enumerate(draws) for name, v in own.items()}
-        return arrays | {"divergences": np.array(found.divergences), "by": np.array(found.sampler)}
+            sample = pymc_program.sample
+        runs = [sample(walks, n_houses, effort, seed + k) for k, walks in enumerate(model.groups())]
+        draws = _posterior(model, [own for each in runs for own in each.draws]).draws
+        return {f"{name}.{k}": v for k, own in enumerate(draws) for name, v in own.items()} | {
+            "divergences": np.array(sum(each.divergences for each in runs)),
+            "sampler": np.array(runs[0].sampler),
+        }
 
-    arrays = cache.remembered(run, model.input_hash, effort, seed, str(cmdstan.find()))
+    arrays = cache.cached(run, model.input_hash, effort, seed, str(cmdstan.find()))
     names = (*SCALES, "firm_noise", "volatility", "coefficients")
     draws = [{name: arrays[f"{name}.{k}"] for name in names} for k in range(len(model.walks))]
-    return Run(draws, int(arrays["divergences"]), str(arrays["by"]))
+    return Run(draws, int(arrays["divergences"]), str(arrays["sampler"]))
 
 
 def _posterior(model: Model, draws: list[Draws]) -> Posterior:
@@ -134,9 +157,12 @@ def _labelled(model: Model, scales: dict[str, np.ndarray]) -> dict[str, np.ndarr
 
 
 def _watched(posterior: Posterior) -> np.ndarray:
-    """Some shares and house effects by (quantity, chain, draw). Of hundreds, one would fail."""
+    """Some shares and house effects, by (quantity, chain, draw).
+
+    If all of several hundred were checked, one would fail by chance.
+    """
     model, design = posterior.model, posterior.model.design
     days = np.unique(np.linspace(len(model.days) - 1, 0, _CHECKED_DAYS).astype(int))
     busiest = np.argsort(-np.bincount(design.house[design.polled]), kind="stable")[:_CHECKED_HOUSES]
-    watched = [posterior.shares(model.days[days]), posterior.leans(design.average[busiest])]
+    watched = [posterior.shares(model.days[days]), posterior.house_effects(design.average[busiest])]
     return np.concatenate(watched, axis=1).reshape(-1, CHAINS, posterior.size // CHAINS)

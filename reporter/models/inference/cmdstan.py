@@ -16,12 +16,12 @@ from filelock import FileLock
 
 from reporter.errors import ConfigError, ReporterError
 from reporter.models.cache import digest
-from reporter.models.inference.effort import CHAINS, CORES, Effort
+from reporter.models.inference.effort import CHAINS, CORES, START_RADIUS, Effort
 from reporter.paths import asset, cache_dir
 
-PROGRAM = "votes.stan"
+PROGRAM = "walks.stan"
 OLDEST = (2, 37)
-_MISSING = "No CmdStan 2.37 or later was found. Set CMDSTAN to its folder."
+_MISSING = f"No CmdStan {OLDEST[0]}.{OLDEST[1]} or later was found. Set CMDSTAN to its folder."
 _STANC_OPTIONS = {"O1": True}
 _KEPT = 6  # compiled programs; older ones are removed
 
@@ -98,6 +98,7 @@ def _compile(folder: Path) -> None:
 def run(
     data: dict[str, Any], effort: Effort, seed: int
 ) -> tuple[Callable[[str], np.ndarray], int, str]:
+    """A function that gives a variable's draws, the divergences, and the runner's name."""
     import cmdstanpy
 
     model = cmdstanpy.CmdStanModel(exe_file=precompile())
@@ -112,7 +113,7 @@ def run(
             iter_sampling=effort.draws,
             adapt_delta=effort.acceptance,
             max_treedepth=effort.depth,
-            inits=0.5,
+            inits=START_RADIUS,
             seed=seed,
             output_dir=folder,
             show_progress=False,

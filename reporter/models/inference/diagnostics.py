@@ -7,17 +7,19 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+# These two are the limits of Vehtari and others (2021), for four chains.
 MOST_RHAT = 1.01
 LEAST_ESS = 400
 MOST_DIVERGENT = 0.001  # of all draws
 MOST_LEVEL_ERROR = 0.1  # points
 MOST_WIDTH_ERROR = 10.0  # per cent
+_CONSTANT = 1e-4  # points: a quantity that varies less, such as a lone house's effect, has no R-hat
 
 
 @dataclass(frozen=True)
 class Diagnostics:
     method: Literal["fast", "nuts"]
-    summary: pd.DataFrame  # of the scales, in the columns of ArviZ's summary
+    summary: pd.DataFrame  # a row for each learned scale
     problems: tuple[str, ...]
     # NUTS: the worst R-hat and the least bulk effective sample size among the scales, the house
     # effects and the latent shares
@@ -53,7 +55,8 @@ def check_nuts(scales: dict[str, np.ndarray], others: np.ndarray, divergences: i
     from arviz_stats.base import array_stats as arviz
 
     shown = np.array(list(scales.values())).reshape(-1, *others.shape[1:])
-    every = np.concatenate([shown, others[np.ptp(others, axis=(1, 2)) > 1e-4]]).astype(float)
+    varying = others[np.ptp(others, axis=(1, 2)) > _CONSTANT]
+    every = np.concatenate([shown, varying]).astype(float)
     rhats, sizes = arviz.rhat(every), arviz.ess(every, method="bulk")
     rhat, ess = float(rhats.max()), float(sizes.min())
 
@@ -74,5 +77,6 @@ def check_nuts(scales: dict[str, np.ndarray], others: np.ndarray, divergences: i
 
 
 def _summary(scales: dict[str, np.ndarray]) -> pd.DataFrame:
+    """ArviZ's own summary is not used, since loading it takes longer than most fast fits."""
     rows = [(x.mean(), x.std(), *np.quantile(x, [0.025, 0.975])) for x in scales.values()]
     return pd.DataFrame(rows, list(scales), ["mean", "sd", "lower", "upper"], dtype=float)

@@ -7,10 +7,11 @@ from reporter.models.walks.walk import Draws
 
 CHAINS = 4
 CORES = min(os.cpu_count() or 1, CHAINS)
+START_RADIUS = 0.5  # chains start within this of zero, near which every parameter is centred
 
 
 class Effort(NamedTuple):
-    """The targets are close to standard normal, for which short trajectories do best."""
+    """The sampler's settings. Short trajectories do best, as the targets are nearly normal."""
 
     warmup: int = 250
     draws: int = 1000  # in each chain

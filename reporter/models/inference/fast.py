@@ -17,7 +17,7 @@ from reporter.models.walks.paths import centred_normals
 from reporter.models.walks.walk import Draws, Walk
 
 NAME = "Laplace approximation"
-_MOST_STEPS = 60
+_MOST_STEPS, _MOST_HALVINGS = 60, 8
 _LONGEST_STEP = 1.5  # in prior standard deviations
 _STALE = 0.4  # the move after which the curvature is measured again
 _CLOSE = 0.15  # the log density that Newton's method may leave to the second stage
@@ -25,10 +25,12 @@ _CENTRING_POINTS = 8  # a fit with no more than these is centred only if its che
 _MOST_ROUNDS = 3
 _LEAST_EACH = 16  # draws at each point
 _POINTS_TO_WEIGH, _LEAST_TO_WEIGH = 4, 128  # for each scale, and in all
+_LEAST_CURVATURE = 0.1  # as a part of the normal's; a noisy estimate may be zero or less
+_TINY = 1e-30  # makes 0 / 0 into 1, where no scale moves a level
 _LEADING_PERIODS = 3  # the newest, whose volatility bears on the latest level
 
 
-class _Visited(NamedTuple):
+class _Evaluated(NamedTuple):
     """What the exact posterior says at each of some values of the scales."""
 
     log_density: np.ndarray
@@ -59,13 +61,13 @@ def approximate(
     if n_points > _CENTRING_POINTS:
         offsets = _balanced(design_rng, _CENTRING_POINTS, scales.size) @ root.T
         shift = covariance @ np.mean([Point(scales, centre + z).gradient for z in offsets], axis=0)
-    n_points = n_points if scales.size else 2
+    n_points = n_points if scales.size else 2  # with no scale to learn, all points are the same
     for _ in range(_MOST_ROUNDS):
         centre = centre + shift
         offsets = _balanced(design_rng, n_points, scales.size) @ root.T
-        visited = _visit(scales, centre + offsets, n_draws, walk_rngs)
-        shift = covariance @ visited.gradient.mean(axis=0)
-        errors = _errors(scales, centre, shift, precision, offsets, visited)
+        exact = _evaluate(scales, centre + offsets, n_draws, walk_rngs)
+        shift = covariance @ exact.gradient.mean(axis=0)
+        errors = _errors(scales, centre, shift, precision, offsets, exact)
         if errors[0] < MOST_LEVEL_ERROR / 2 and errors[1] < MOST_WIDTH_ERROR / 2:
             break
         n_points = min(2 * n_points, n_draws // _LEAST_EACH)
@@ -76,16 +78,14 @@ def approximate(
     draws = [
         {name: values[..., point] for name, values in own.items()}
         | {"coefficients": drawn[:, shuffled]}
-        for own, drawn in zip(
-            scales.values((centre + offsets).T), visited.coefficients, strict=True
-        )
+        for own, drawn in zip(scales.values((centre + offsets).T), exact.coefficients, strict=True)
     ]
     return Approximation(draws, *errors)
 
 
-def _visit(
+def _evaluate(
     scales: Scales, points: np.ndarray, n_draws: int, rngs: list[np.random.Generator]
-) -> _Visited:
+) -> _Evaluated:
     found = []
     coefficients: list[list[np.ndarray]] = [[] for _ in rngs]
     for z in points:
@@ -95,11 +95,14 @@ def _visit(
             normals = centred_normals(rng, len(gaussian.root), n_draws // len(points))
             drawn.append(gaussian.draw(normals))
     log_density, gradient, latest = map(np.array, zip(*found, strict=True))
-    return _Visited(log_density, gradient, latest, [np.hstack(drawn) for drawn in coefficients])
+    return _Evaluated(log_density, gradient, latest, [np.hstack(drawn) for drawn in coefficients])
 
 
 def find_mode(scales: Scales) -> tuple[np.ndarray, np.ndarray]:
-    """The mode and the precision there, by Newton's method with halved steps."""
+    """The mode and the precision there, by Newton's method with halved steps.
+
+    SciPy's L-BFGS is no quicker, and the precision would still have to be found.
+    """
     point = Point(scales, np.zeros(scales.size))
     precision, measured_at = point.precision(), point.z
     for _ in range(_MOST_STEPS):
@@ -107,7 +110,7 @@ def find_mode(scales: Scales) -> tuple[np.ndarray, np.ndarray]:
         if step @ point.gradient / 2 < _CLOSE:
             return point.z + step, precision
         step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
-        for halvings in range(8):
+        for halvings in range(_MOST_HALVINGS):
             trial = Point(scales, point.z + step / 2**halvings)
             if trial.log_density > point.log_density:
                 break
@@ -118,6 +121,7 @@ def find_mode(scales: Scales) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _leading(scales: Scales) -> np.ndarray:
+    """Which of the scales bear most on the latest level."""
     place = np.arange(scales.size)
     return (place < min(_LEADING_PERIODS, scales.n_periods)) | np.isin(place, list(scales.priors))
 
@@ -138,7 +142,7 @@ def _errors(
     shift: np.ndarray,
     precision: np.ndarray,
     offsets: np.ndarray,
-    visited: _Visited,
+    exact: _Evaluated,
 ) -> tuple[float, float]:
     """How far the latest levels and their spreads are from the exact posterior's.
 
@@ -148,19 +152,20 @@ def _errors(
     Where there are several points for each scale, importance weights also show a tail that the
     normal lacks. With fewer, they would be mostly noise.
     """
-    means, variances = visited.latest[:, 0], visited.latest[:, 1]
+    means, variances = exact.latest[:, 0], exact.latest[:, 1]
     between = means.var(axis=0)
     total = between + variances.mean(axis=0)
     moved = Point(scales, centre + shift).latest() - Point(scales, centre).latest()
 
     direction = offsets.T @ (means - means.mean(axis=0))
     along = offsets @ precision @ direction
-    assumed = (along**2).sum(axis=0) + 1e-30
-    curvature = (1e-30 - (along * (visited.gradient @ direction)).sum(axis=0)) / assumed
-    variance_error = moved[1] + between * (1 / np.maximum(curvature, 0.1) - 1)
+    assumed = (along**2).sum(axis=0) + _TINY
+    curvature = (_TINY - (along * (exact.gradient @ direction)).sum(axis=0)) / assumed
+    variance_error = moved[1] + between * (1 / np.maximum(curvature, _LEAST_CURVATURE) - 1)
     level_error = np.abs(moved[0]).max()
     if len(offsets) >= max(_POINTS_TO_WEIGH * scales.size, _LEAST_TO_WEIGH):
-        log_weight = visited.log_density + ((offsets @ precision) * offsets).sum(axis=1) / 2
+        log_weight = exact.log_density + ((offsets @ precision) * offsets).sum(axis=1) / 2
         weighted = np.average(means, axis=0, weights=np.exp(log_weight - log_weight.max()))
         level_error = max(level_error, np.abs(weighted - means.mean(axis=0)).max())
-    return float(level_error), float(50 * np.abs(variance_error / total).max())
+    # A standard deviation is out by half as many per cent as its variance.
+    return float(level_error), float(100 * np.abs(variance_error / total).max() / 2)

@@ -1,10 +1,8 @@
 """The popularity model's PyMC program, for one walk. docs/methods.md has the equations.
 
-Its data are symbols, named as in stan/votes.stan, so one compiled program serves every
-series.
+Its data are symbols, named as in stan/walks.stan, so one compiled program serves every series.
 """
 
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -13,19 +11,19 @@ import numpy as np
 from reporter.models.engines.published import LEAST_CONCENTRATION, HalfNormal, ShiftedExponential
 from reporter.models.inference import pymc_runner
 from reporter.models.inference.effort import Effort, Run
-from reporter.models.inference.modes import program_data
+from reporter.models.inference.program_data import Data, basis_data, reading_data, shared_data
 from reporter.models.inference.pymc_runner import Compiled, Program, pm, pt
 from reporter.models.inference.pymc_walk import walk_logp
 from reporter.models.settings import SCALES, LogNormal
-from reporter.models.walks.walk import Walk, pins
+from reporter.models.walks.walk import Walk
 
 _INDICES = ("house", "period", "before", "after")
 _VECTORS = (
-    "y", "respondent", "people", "extra_variance", "interpolation_variance", "elapsed", "breaks",
-    "shock", "restart", "along", "mode_precision", "mode_information", "firm_noise_pin",
-    "volatility_pin",
+    "y", "respondent", "sample_size", "extra_variance", "interpolation_variance", "elapsed",
+    "breaks", "shock", "restart", "along", "basis_precision", "basis_information",
+    "firm_noise_weights", "volatility_weights",
 )  # fmt: skip
-_MATRICES = ("columns", "modes")
+_MATRICES = ("trend_columns", "basis")
 _SCALARS = ("firm_noise_spread", "volatility_spread")
 # A scale under each family of prior, from its name and the prior's two numbers
 _FAMILIES: dict[type, Callable[..., Any]] = {
@@ -33,7 +31,6 @@ _FAMILIES: dict[type, Callable[..., Any]] = {
     HalfNormal: lambda name, sd, _: sd * pm.HalfNormal(f"{name}_z"),
     ShiftedExponential: lambda name, *_: LEAST_CONCENTRATION + pm.Exponential(f"{name}_z", 1),
 }
-_compiling = threading.Lock()
 _compiled: dict[tuple[type, ...], Compiled] = {}
 
 
@@ -45,11 +42,11 @@ def program(families: tuple[type, ...]) -> Program:
     data |= {name: pt.dscalar(name) for name in _SCALARS}
 
     def multiples(name: str) -> Any:
-        pin = data[f"{name}_pin"]
-        logs = data[f"{name}_spread"] * pm.Normal(f"{name}_z", size=pin.size)
-        total = (pin * logs).sum()
-        pm.Potential(f"{name}_pinned", -0.5 * total**2)
-        return pt.exp(logs - total / pin.sum())
+        weights = data[f"{name}_weights"]
+        logs = data[f"{name}_spread"] * pm.Normal(f"{name}_z", size=weights.size)
+        total = (weights * logs).sum()
+        pm.Potential(f"{name}_centred", -0.5 * total**2)
+        return pt.exp(logs - total / weights.sum())
 
     with pm.Model(check_bounds=False) as model:
         scales = {
@@ -59,24 +56,26 @@ def program(families: tuple[type, ...]) -> Program:
         step, noise, house_sd, jump, concentration = scales.values()
         firm_noise, volatility = multiples("firm_noise"), multiples("volatility")
         # The baseline, and the effect of time in office
-        trend = pm.Normal("trend", size=data["columns"].shape[1])
+        trend = pm.Normal("trend", size=data["trend_columns"].shape[1])
 
-        # House effects, sampled as in stan/votes.stan
-        width = 1 / pt.sqrt(data["mode_precision"] + house_sd**-2)
-        modes = width * (
-            pm.Flat("mode_z", size=data["mode_precision"].size) + width * data["mode_information"]
+        # House effects, sampled as in stan/walks.stan
+        width = 1 / pt.sqrt(data["basis_precision"] + house_sd**-2)
+        amount = width * (
+            pm.Flat("basis_z", size=data["basis_precision"].size)
+            + width * data["basis_information"]
         )
-        prior = pm.logp(pm.Normal.dist(0, house_sd), modes)
+        prior = pm.logp(pm.Normal.dist(0, house_sd), amount)
         pm.Potential("house_effects", (prior + pt.log(width)).sum())
-        knots, along = pt.dot(data["modes"], modes), data["along"]
+        # Products are summed, since `dot` is slower to compile and makes numba warn.
+        knots, along = (data["basis"] * amount).sum(axis=1), data["along"]
         lean = (1 - along) * knots[data["before"]] + along * knots[data["after"]]
 
-        people = data["people"]
-        sampling = data["respondent"] * (people + concentration) / (people * (1 + concentration))
+        size = data["sample_size"]
+        sampling = data["respondent"] * (size + concentration) / (size * (1 + concentration))
         scatter = ((noise * firm_noise) ** 2)[data["house"]] * sampling
         moves = ((step * volatility) ** 2)[data["period"]] * data["elapsed"]
         polls = walk_logp(
-            data["y"] - lean - pt.dot(data["columns"], trend),
+            data["y"] - lean - (data["trend_columns"] * trend).sum(axis=1),
             scatter + house_sd**2 * data["interpolation_variance"] + data["extra_variance"],
             moves + jump**2 * data["breaks"] + data["shock"],
             data["restart"],
@@ -87,26 +86,17 @@ def program(families: tuple[type, ...]) -> Program:
     return Program(model, data, scales | kept)
 
 
-def compiled_for(walk: Walk, n_houses: int) -> tuple[Compiled, dict[str, Any]]:
-    """The compiled program for a walk's priors, and the walk's data."""
-    data: dict[str, Any] = program_data([walk], n_houses)[0]
-    data["columns"] = walk.events.trend(walk.day)
-    for name, pin in pins([walk], n_houses).items():
-        data |= {f"{name}_pin": pin, f"{name}_spread": getattr(walk.settings, name)}
-    families = tuple(type(getattr(walk.settings, name)) for name in SCALES)
-    with _compiling:
-        if families not in _compiled:
-            _compiled[families] = pymc_runner.compile_program(lambda: program(families), data)
-    return _compiled[families], data
+def pymc_data(walk: Walk, n_houses: int) -> Data:
+    return shared_data([walk], n_houses) | reading_data(walk) | basis_data([walk], n_houses)[0]
 
 
 def sample(walks: list[Walk], n_houses: int, effort: Effort, seed: int) -> Run:
-    """Sample each walk in turn. They share no parameter."""
-    results, divergences = [], 0
-    for k, walk in enumerate(walks):
-        compiled, data = compiled_for(walk, n_houses)
-        draws, diverged = compiled.sample(data, effort, seed + k)
-        draws["coefficients"] = np.vstack([draws.pop("knots"), draws.pop("trend")])
-        results.append(draws)
-        divergences += diverged
-    return Run(results, divergences, pymc_runner.SAMPLER)
+    """Sample a group of walks, which for a rating is just one."""
+    (walk,) = walks
+    data = pymc_data(walk, n_houses)
+    families = tuple(type(getattr(walk.settings, name)) for name in SCALES)
+    if families not in _compiled:
+        _compiled[families] = pymc_runner.compile_program(program(families), data)
+    draws, divergences = _compiled[families].sample(data, effort, seed)
+    draws["coefficients"] = np.vstack([draws.pop("knots"), draws.pop("trend")])
+    return Run([draws], divergences, pymc_runner.SAMPLER)

@@ -2,19 +2,18 @@
 
 nutpie's own compiler fixes the number of parameters and spends over ten seconds that it cannot
 cache. Here PyTensor compiles the log density once for all sizes, and keeps it on disk. That
-uses parts of both libraries that are not public, so pyproject.toml bounds their versions.
+needs nutpie's `from_pyfunc` and PyTensor's numba cache, which may change, so pyproject.toml bounds
+their versions.
 """
 
 import logging
-import threading
 import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
-from reporter.models.inference.effort import CHAINS, CORES, Effort
+from reporter.models.inference.effort import CHAINS, START_RADIUS, Effort
 
 # On import, PyTensor warns that it has no C++ compiler or BLAS, neither of which numba needs, and
 # ArviZ prints a notice about its next version.
@@ -27,7 +26,6 @@ with warnings.catch_warnings():
     import pytensor.tensor as pt
     from nutpie.compiled_pyfunc import from_pyfunc
     from pytensor.graph.replace import graph_replace
-    from pytensor.link.numba import NumbaLinker
 
 __all__ = ["SAMPLER", "Compiled", "Program", "compile_program", "pm", "pt"]
 SAMPLER = f"PyMC {pm.__version__} with nutpie {nutpie.__version__}"
@@ -40,16 +38,10 @@ class Program(NamedTuple):
     kept: dict[str, Any]  # the scalars and vectors to record at each draw
 
 
-class _ThreadedLinker(NumbaLinker):
-    """Lets go of the interpreter's lock, so that chains run side by side."""
-
-    def jit_compile(self, fn_and_cache: Any) -> Any:
-        function, key = fn_and_cache
-        return numba.njit(function.py_func, nogil=True, cache=key is not None)
-
-
 class Compiled:
-    def __init__(self, program: Program) -> None:
+    """A program's log density, compiled for data of any size."""
+
+    def __init__(self, program: Program, mode: str = "NUMBA") -> None:
         model, self.data, self.kept = program
         self.sizes = [rv.size for rv in model.free_RVs]
 
@@ -70,20 +62,21 @@ class Compiled:
             self.lengths = pytensor.function(
                 inputs, self.sizes, mode="FAST_COMPILE", on_unused_input="ignore"
             )
-            mode = pytensor.compile.Mode(
-                _ThreadedLinker(), pytensor.compile.mode.NUMBA.provided_optimizer
+            self.function = pm.compile(
+                [position, ends, *inputs],
+                outputs,
+                mode=mode,
+                on_unused_input="ignore",
+                trust_input=True,  # `bind` sets their types, which spares a check at each call
             )
-            function = pm.compile(
-                [position, ends, *inputs], outputs, mode=mode, on_unused_input="ignore"
-            )
-        self.function = function.vm.jit_fn
-        self.measuring = threading.Lock()  # `lengths` keeps its arguments in itself
 
     def bind(self, data: dict[str, Any]) -> tuple[int, Callable[[np.ndarray], Any]]:
-        """The number of parameters, and from them the log density, its gradient and the kept."""
+        """The number of parameters, and a function of them.
+
+        It gives the log density, its gradient, and then each of the values that are kept.
+        """
         values = [np.array(data[name], dtype=s.dtype, order="C") for name, s in self.data.items()]
-        with self.measuring:
-            ends = np.cumsum([0, *self.lengths(*values)], dtype=np.int64)
+        ends = np.cumsum([0, *self.lengths(*values)], dtype=np.int64)
         return int(ends[-1]), lambda position: self.function(position, ends, *values)
 
     def sample(
@@ -100,6 +93,9 @@ class Compiled:
             kept = function(position)[2:]
             return {name: np.array(v, ndmin=1) for name, v in zip(self.kept, kept, strict=True)}
 
+        def start(seed: int) -> np.ndarray:
+            return np.random.default_rng(seed).uniform(-START_RADIUS, START_RADIUS, size)
+
         first = record(np.zeros(size))
         compiled = from_pyfunc(
             size,
@@ -108,12 +104,12 @@ class Compiled:
             [np.dtype("float64")] * len(first),
             [value.shape for value in first.values()],
             list(first),
-            make_initial_point_fn=lambda s: np.random.default_rng(s).uniform(-0.5, 0.5, size),
+            make_initial_point_fn=start,
         )
         trace = nutpie.sample(
             compiled,
             chains=CHAINS,
-            cores=CORES,
+            cores=1,  # a PyTensor function serves one thread at a time
             tune=effort.warmup,
             draws=effort.draws,
             target_accept=effort.acceptance,
@@ -129,7 +125,7 @@ class Compiled:
         return draws, int(trace.sample_stats["diverging"].sum())
 
 
-def compile_program(program: Callable[[], Program], data: dict[str, Any]) -> Compiled:
+def compile_program(program: Program, data: dict[str, Any]) -> Compiled:
     """The compiled program, tried once on these data, since numba reads its cache only then.
 
     A damaged file there shows as any kind of error. So after one the cache is emptied, and an
@@ -137,7 +133,7 @@ def compile_program(program: Callable[[], Program], data: dict[str, Any]) -> Com
     """
 
     def attempt() -> Compiled:
-        compiled = Compiled(program())
+        compiled = Compiled(program)
         size, function = compiled.bind(data)
         function(np.zeros(size))
         return compiled

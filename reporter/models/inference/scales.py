@@ -10,7 +10,7 @@ import numpy as np
 
 from reporter.models.settings import SCALES
 from reporter.models.walks.gaussian import Gaussian, Regression
-from reporter.models.walks.walk import Draws, Walk, pins
+from reporter.models.walks.walk import Draws, Walk, centring_weights
 
 
 class Scales:
@@ -22,10 +22,11 @@ class Scales:
 
     def __init__(self, walks: list[Walk], n_houses: int) -> None:
         self.regressions = [Regression(walk) for walk in walks]
-        self.pins = pins(walks, n_houses)
-        spreads = {name: getattr(walks[0].settings, name) for name in self.pins}
+        weights = centring_weights(walks, n_houses)
+        self.n_houses = n_houses
+        spreads = {name: getattr(walks[0].settings, name) for name in weights}
         n_periods, n_firms = (
-            len(self.pins[name]) if spreads[name] else 0 for name in ("volatility", "firm_noise")
+            len(weights[name]) if spreads[name] else 0 for name in ("volatility", "firm_noise")
         )
         free = [
             (k, row, prior)
@@ -37,7 +38,7 @@ class Scales:
         self.n_periods = n_periods
         self.priors = {n_periods + place: prior for place, (_, _, prior) in enumerate(free)}
 
-        # From z to the logs of a walk's scales, and of the multiples
+        # `own` maps z to the logs of each walk's scales, and `shared` to those of the multiples.
         self.medians = np.log(
             [[getattr(w.settings, name).median for name in SCALES] for w in walks]
         )
@@ -48,20 +49,21 @@ class Scales:
             "firm_noise": np.arange(self.size - n_firms, self.size),
             "volatility": np.arange(n_periods)[::-1],
         }
-        self.pinned = np.zeros((self.size, self.size))  # the multiples' prior precision
+        self.shared_precision = np.zeros((self.size, self.size))  # of the multiples' prior
         shared = []
-        for name, pin in self.pins.items():
-            shared.append(np.zeros((len(pin), self.size)))
+        for name, weight in weights.items():
+            shared.append(np.zeros((len(weight), self.size)))
             if spread := spreads[name]:
-                own, same = places[name], np.eye(len(pin))
-                shared[-1][:, own] = spread * (same - pin / pin.sum())
-                self.pinned[np.ix_(own, own)] = same + spread**2 * np.outer(pin, pin)
+                own, identity = places[name], np.eye(len(weight))
+                shared[-1][:, own] = spread * (identity - weight / weight.sum())
+                centring = spread**2 * np.outer(weight, weight)
+                self.shared_precision[np.ix_(own, own)] = identity + centring
         self.shared = np.vstack(shared)
 
     def values(self, z: np.ndarray) -> list[Draws]:
         """Each walk's scales, by sample if `z` has a column for each."""
-        multiples = np.split(np.exp(self.shared @ z), [len(self.pins["firm_noise"])])
-        shared = dict(zip(self.pins, multiples, strict=True))
+        firm_noise, volatility = np.split(np.exp(self.shared @ z), [self.n_houses])
+        shared = {"firm_noise": firm_noise, "volatility": volatility}
         return [
             shared | dict(zip(SCALES, np.exp(medians + (own @ z).T).T, strict=True))
             for medians, own in zip(self.medians, self.own, strict=True)
@@ -84,7 +86,7 @@ class Point:
 
     @cached_property
     def log_density(self) -> float:
-        prior = self._prior[0].sum() - self.z @ self.scales.pinned @ self.z / 2
+        prior = self._prior[0].sum() - self.z @ self.scales.shared_precision @ self.z / 2
         return float(prior + sum(walk.log_likelihood() for walk in self.walks))
 
     @cached_property
@@ -92,12 +94,12 @@ class Point:
         scales, slopes = self.scales, np.array([walk.gradient for walk in self.walks])
         own, shared = np.split(slopes, [len(SCALES)], axis=1)
         likelihood = np.tensordot(own, scales.own) + shared.sum(axis=0) @ scales.shared
-        return likelihood + self._prior[1] - scales.pinned @ self.z
+        return likelihood + self._prior[1] - scales.shared_precision @ self.z
 
     def precision(self) -> np.ndarray:
         """A positive definite estimate of minus the Hessian."""
         scales, n = self.scales, len(SCALES)
-        precision = scales.pinned + np.diag(self._prior[2])
+        precision = scales.shared_precision + np.diag(self._prior[2])
         among_shared = np.zeros((len(scales.shared),) * 2)
         for own, walk in zip(scales.own, self.walks, strict=True):
             information = walk.information()

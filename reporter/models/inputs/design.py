@@ -11,6 +11,7 @@ from reporter.errors import ReporterError
 from reporter.models.inputs.houses import HousePrior, Knots, core_weights, place_knots
 from reporter.models.inputs.rolling import fresh_parts
 from reporter.models.inputs.selection import USUAL_SAMPLE, day_number
+from reporter.models.links import ARCSINE
 from reporter.models.settings import Settings
 from reporter.polls.table import Polls
 
@@ -44,7 +45,7 @@ class Design:
         return int(self.house.max()) + 1
 
 
-def lay_out(series: Series, settings: Settings, rows: Polls) -> Design:
+def make_design(series: Series, settings: Settings, rows: Polls) -> Design:
     poll, ids = pd.factorize(rows["poll"])
     polls = rows.iloc[np.unique(poll, return_index=True)[1]]
     shares = np.full((len(ids), len(series.answers)), np.nan)
@@ -112,11 +113,11 @@ def _core(
 
 
 def _fresh(settings: Settings, polls: Polls, shares: np.ndarray) -> np.ndarray:
+    """The part of each poll's sample that no other release shares."""
     source = polls.groupby(["house", "method"], sort=False).ngroup().to_numpy()
-    angle = np.arcsin(np.sqrt(np.clip(shares / 100, 0, 1)))
     # A firm's usual size serves, since a change of size must not look like a change of opinion.
     size = polls["size"].groupby(source).transform("median").to_numpy(float)
-    scores = 2 * angle * np.sqrt(size)[:, None]
+    scores = ARCSINE.forward(shares) * np.sqrt(size[:, None] / ARCSINE.variance(shares))
     if not settings.noise.spread:
         scores[:] = np.nan  # a model that does not learn the noise takes the dates at their word
     return fresh_parts(source, day_number(polls["start"]), day_number(polls["end"]), scores)

@@ -11,6 +11,8 @@ KNOT_DAYS = 60  # the least time between a house's knots
 MOST_KNOTS = 400  # for one walk; past this they are spread out, since they cost their square
 TENURE_DAYS = 365  # of polling, after which a house can count fully in the core
 _TENURE_PART = 0.6  # or this part of the longest record, in a short series
+_TENURE_POWER = 4  # so that a house weighs little until it is near the end of that time
+_THINNING, _MORE_THINNING = 0.05, 1.3  # the least gap between knots, over their age; its growth
 _JITTER = 1e-6  # the variance left to the core's sum, so that the covariance has an inverse
 
 
@@ -27,7 +29,7 @@ def core_weights(house: np.ndarray, day: np.ndarray, established: int) -> np.nda
     first[house[::-1]], last[house] = day[::-1], day
     record = last - first + 1
     tenure = np.minimum(record / min(TENURE_DAYS, _TENURE_PART * record.max()), 1)
-    return np.clip((counts - 1) / (established - 1), 0, 1) * tenure**4
+    return np.clip((counts - 1) / (established - 1), 0, 1) * tenure**_TENURE_POWER
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Knots:
     def locate(self, house: np.ndarray, day: np.ndarray) -> tuple[np.ndarray, ...]:
         """The knots before and after each poll, or the nearest, and how far along it is."""
         # With the houses laid end to end on one line, one interpolation serves them all.
-        apart = 10**6
+        apart = 10**6  # days, which is more than any series spans
         place = np.interp(
             house * apart + day, self.house * apart + self.day, np.arange(len(self.day))
         )
@@ -84,7 +86,7 @@ def place_knots(
     They thin out in the distant past. A house that never `drifts` has just one.
     """
     polls = sorted(zip(house.tolist(), day.tolist(), drifts.tolist(), strict=True), reverse=True)
-    newest, thinning = int(day.max()), 0.05
+    newest, thinning = int(day.max()), _THINNING
     while True:
         knots: list[tuple[int, int]] = []
         for each, when, moves in polls:
@@ -94,7 +96,7 @@ def place_knots(
         if n_walks * len(knots) ** 2 <= MOST_KNOTS**2 or thinning > 1:
             houses, days = np.array(knots[::-1]).T
             return Knots(houses, days, drifting)
-        thinning *= 1.3
+        thinning *= _MORE_THINNING
 
 
 @dataclass(frozen=True)

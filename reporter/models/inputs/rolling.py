@@ -10,6 +10,7 @@ import numpy as np
 LEAST_FRESH = 0.6  # the part of a poll's days that no later poll in the chain may cover
 LONGEST_WINDOW = 31  # days
 _LEAST_RELEASES = 8
+_LONGEST_PAUSE = 3  # usual gaps between releases; a change over a longer one is left out
 _EVIDENCE = 3.0  # the log Bayes factor at which a house is taken to roll
 
 # The grid over which a house's releases are explained, in units of their sampling variance
@@ -30,7 +31,7 @@ def fresh_parts(
     for each in np.flatnonzero(np.bincount(house) > 1):
         own = np.flatnonzero(house == each)
         own = own[np.lexsort([-start[own], end[own]])]
-        if (start[own] < end[own]).mean() >= 0.5:
+        if (start[own] < end[own]).mean() >= 0.5:  # most of its polls give their fieldwork
             fresh[own] = _chain(start[own], end[own])
         elif days := _window(end[own], scores[own]):
             fresh[own] = _chain(end[own] - days + 1, end[own])
@@ -38,6 +39,7 @@ def fresh_parts(
 
 
 def _chain(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """The part of each release's days that no later one in the chain covers, or 0 if left out."""
     fresh = np.zeros(len(start))
     covered: set[int] = set()
     for i in reversed(range(len(start))):
@@ -61,7 +63,7 @@ def _window(end: np.ndarray, scores: np.ndarray) -> int:
     gap = np.median(np.diff(end))
     if len(end) < _LEAST_RELEASES or not scores.size or not 1 <= gap <= LONGEST_WINDOW / 2:
         return 0
-    changes = np.diff(scores, axis=0)[np.diff(end) <= 3 * gap]
+    changes = np.diff(scores, axis=0)[np.diff(end) <= _LONGEST_PAUSE * gap]
     power = (np.abs(np.fft.rfft(changes, axis=0)[1:]) ** 2).mean(axis=1) / len(changes)
     frequency = 2 * np.pi * np.arange(1, len(power) + 1) / len(changes)
 

@@ -15,6 +15,7 @@ from reporter.polls.table import Polls, middle
 
 USUAL_SAMPLE = 1500  # where no poll of the series gives its size
 _HANDOVER = pd.Timedelta(days=31)  # for which polls may still rate the leader before
+# The columns and the settings that a model reads
 _READ = ["poll", "answer", "pollster", "house", "method", "leader", "start", "end", "size", "share"]
 _SETTINGS = {
     "model", "answers", "start", "terms", "preset", "sampler", "step", "core", "anchor",
@@ -32,9 +33,18 @@ def as_known(series: Series, day: dt.date | None) -> Series:
     return series.foreseen_by(day, dt.timedelta(days=CAMPAIGN_DAYS)) if day else series
 
 
+def asks_for_nuts(series: Series) -> bool:
+    return series.sampler == "nuts" or series.preset == "published"
+
+
+def counted_rows(name: str, polls: Polls) -> Polls:
+    """A series' rows of the table that screening has let through, whatever their date."""
+    return polls[(polls["series"] == name) & (polls["status"] == "used")]
+
+
 def used(name: str, series: Series, polls: Polls) -> Polls:
-    """The rows of the table that belong to a series and count."""
-    rows = polls[(polls["series"] == name) & (polls["status"] == "used")]
+    """The counted rows that are of the series' answers, and from its start."""
+    rows = counted_rows(name, polls)
     rows = rows[rows["answer"].isin(series.answers)]
     for start in (series.start, *(term.start for term in series.terms[:1])):
         if start:
@@ -53,7 +63,7 @@ def select(name: str, series: Series, polls: Polls, as_of: dt.date | None = None
             f"Series {name} has no usable poll{when}, which is too little to go on. "
             "`reporter polls` lists the stored polls, and why any is not used."
         )
-    rows = describe(series, rows, rows)
+    rows = prepare(series, rows, rows)
     return rows.sort_values(["day", "house", "end", "poll", "answer"], ignore_index=True)
 
 
@@ -71,7 +81,7 @@ def check_core(name: str, series: Series, rows: Polls) -> None:
             )
 
 
-def describe(series: Series, rows: Polls, known: Polls) -> Polls:
+def prepare(series: Series, rows: Polls, known: Polls) -> Polls:
     """Add the `day` that each row speaks for, its `size`, and the house as the model sees it.
 
     A poll with no sample size gets its firm's usual one among the `known` polls.

@@ -45,7 +45,7 @@ class Regression:
         self.columns[filled], self.values[filled] = regressors.indices, regressors.data
         self.pairs = (self.columns[:, :, None] * width + self.columns[:, None]).ravel()
         self.products = (self.values[:, :, None] * self.values[:, None]).reshape(len(counts), -1)
-        # Their sums by day, as a matrix by coefficient and day
+        # The pattern of their sums by day, as a matrix by coefficient and day
         n_days = len(walk.days)
         self.cells, self.cell = np.unique(
             (self.columns * n_days + walk.slot[:, None]).ravel(), return_inverse=True
@@ -72,7 +72,7 @@ class Gaussian:
         self.off_diagonal = -link if len(link) else np.zeros(1)
         self.pivots, self.multipliers, _ = lapack.dpttrf(self.diagonal, self.off_diagonal)
 
-        # How far the path gives way to each coefficient, and the precision that this leaves them
+        # The path's response to each coefficient, and their precision with the path summed out
         sums = np.bincount(regression.cell, (regression.values * weight[:, None]).ravel())
         self.coupling = sparse.csr_array((sums, *regression.pattern), (width, len(walk.days)))
         self.response = np.ascontiguousarray(self._solve_path(self.coupling.toarray().T))
@@ -165,16 +165,17 @@ class Gaussian:
         walk, scales, between = self.walk, self.scales, self.regression.intervals
         scatter, concentration = walk.scatter(scales), scales["concentration"]
         falling = concentration * (walk.size - 1) / (1 + concentration)
-        return {
+        pace = scales["step"] * scales["volatility"][between.period]
+        of_noise = {
             "noise": 2 * scatter,
             "house_sd": 2 * scales["house_sd"] ** 2 * walk.interpolation_variance,
             "concentration": -scatter * falling / (walk.size + concentration),
-        }, {
-            "step": 2
-            * (scales["step"] * scales["volatility"][between.period]) ** 2
-            * between.elapsed,
+        }
+        of_step = {
+            "step": 2 * pace**2 * between.elapsed,
             "jump": 2 * scales["jump"] ** 2 * between.breaks,
         }
+        return of_noise, of_step
 
     @cached_property
     def gradient(self) -> np.ndarray:
@@ -207,12 +208,13 @@ class Gaussian:
         walk, between = self.walk, self.regression.intervals
         of_noise, of_step = self._sensitivities
         n_houses, n_periods = len(self.scales["firm_noise"]), len(self.scales["volatility"])
-        score, pushes = self.weight * self.mean.residual, self.moves(self.mean.path) / self.step
+        score = self.weight * self.mean.residual
+        move_score = self.moves(self.mean.path) / self.step
 
         # Each column is the slope of the readings' covariance in one scale, times their score.
-        moves = np.zeros((len(pushes), 2 + n_periods))
-        moves[:, 0], moves[:, 1] = of_step["step"] * pushes, of_step["jump"] * pushes
-        moves[np.arange(len(pushes)), 2 + between.period] = moves[:, 0]
+        moves = np.zeros((len(move_score), 2 + n_periods))
+        moves[:, 0], moves[:, 1] = of_step["step"] * move_score, of_step["jump"] * move_score
+        moves[np.arange(len(move_score)), 2 + between.period] = moves[:, 0]
         for stretch in np.split(moves, np.flatnonzero(between.restart)[1:]):
             np.cumsum(stretch, axis=0, out=stretch)
         own = {name: slope * score for name, slope in of_noise.items()}

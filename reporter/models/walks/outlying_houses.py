@@ -15,20 +15,21 @@ from reporter.models.walks.gaussian import Gaussian, Regression
 from reporter.models.walks.walk import Walk
 
 TOLERATED = 3.0  # standard deviations of a house effect, from the middle house
-_MAD_TO_SD = 1.4826
+_LEAST_HOUSES = 3  # with fewer, none is the odd one out
+_MAD_TO_SD = 1.4826  # for a normal distribution
 _DISTRUST = 0.5  # of its distance: the further error of each of a newcomer's polls
 _ROOM = 10  # times its squared excess, which leaves its permanent effect all but free
 
 
 def allow_for_outlying_houses(walk: Walk, design: Design) -> Walk:
-    reading = np.unique(walk.house[design.polled[walk.entry]])
-    if len(reading) < 3:
+    polling = np.unique(walk.house[design.polled[walk.entry]])
+    if len(polling) < _LEAST_HOUSES:
         return walk
     knots = Gaussian(Regression(walk), walk.at_medians()).mean.coefficients[: walk.n_knots]
-    effects = design.average[reading] @ knots
+    effects = design.average[polling] @ knots
     distance = np.zeros(design.n_houses)
-    distance[reading] = np.abs(effects - np.median(effects))
-    usual = max(walk.settings.house_sd.median, _MAD_TO_SD * np.median(distance[reading]))
+    distance[polling] = np.abs(effects - np.median(effects))
+    usual = max(walk.settings.house_sd.median, _MAD_TO_SD * np.median(distance[polling]))
     excess = np.maximum(distance / usual - TOLERATED, 0)
     if not excess.any():
         return walk

@@ -9,6 +9,9 @@ import numpy as np
 
 from reporter.models.walks.walk import Draws, Walk, poll_variance
 
+CHUNK = 50_000  # days times draws that are worked on at a time, to stay in the processor's cache
+_UNLINKED = 1e20  # the variance of a move after which a level says nothing of the one before
+
 
 def centred_normals(rng: np.random.Generator, rows: int, size: int) -> np.ndarray:
     """Standard normals whose rows average zero, so that means carry no simulation error."""
@@ -53,23 +56,22 @@ def draw_levels(walk: Walk, draws: Draws, days: np.ndarray, rng: np.random.Gener
     step = between.variance(draws)
     y = walk.regressors.astype(np.float32) @ -draws["coefficients"]
     y += walk.y[:, None].astype(np.float32)
-    mean, variance = kalman_filter(walk, timeline, step, y, 1 / walk.noise(draws))
+    path, variance = kalman_filter(walk, timeline, step, y, 1 / walk.noise(draws))
 
-    first = np.searchsorted(timeline, days[0])
-    path, variance, onward = mean[first:], variance[first:], step[first + 1 :]
-    # Each day leans towards the draw of the next, unless the walk restarts there.
-    gain = variance[:-1] / (variance[:-1] + onward)
-    restarts = between.restart[first + 1 :]
-    gain[restarts] = 0
-    onward *= gain
-    onward[restarts] = variance[:-1][restarts]
-    variance[:-1] = onward
-    path[:-1] *= 1 - gain
-    np.sqrt(variance, out=variance)
-    variance *= centred_normals(rng, *path.shape)[::-1]
-    path += variance
-    for t in reversed(range(len(gain))):
-        path[t] += gain[t] * path[t + 1]
+    # Each day leans towards the draw of the next. A restart breaks that link. The first day is
+    # one, so the last day, which has no next, is given the first.
+    step[between.restart] = _UNLINKED
+    onward = np.roll(np.arange(len(timeline)), -1)
+    first, length = np.searchsorted(timeline, days[0]), max(CHUNK // path.shape[1], 1)
+    for end in range(len(timeline), first, -length):
+        start = max(end - length, first)
+        own, next_step = variance[start:end], step[onward[start:end]]
+        gain = own / (own + next_step)
+        path[start:end] *= 1 - gain
+        path[start:end] += np.sqrt(gain * next_step) * centred_normals(rng, *own.shape)[::-1]
+        for t in reversed(range(start, end)):
+            path[t] += gain[t - start] * path[onward[t]]
+    path = path[first:]
     if len(path) > len(days):
         path = path[np.searchsorted(timeline[first:], days)]
     return walk.level(days, path, draws["coefficients"])

@@ -175,11 +175,11 @@ def poll_variance(
     return sampling * (scales["noise"] * firm_noise) ** 2
 
 
-def pins(walks: list[Walk], n_houses: int) -> Draws:
+def centring_weights(walks: list[Walk], n_houses: int) -> Draws:
     """Weights under which the log multiples of noise, and of step, each sum to a standard normal.
 
-    That pins their average over readings to 1, about as tightly as the polls could tell it, so
-    that the overall noise and step are not traded against them.
+    This soft sum-to-zero constraint holds their average over readings at 1, about as tightly as
+    the polls could tell it, so that the overall noise and step are not traded against them.
     """
     house = np.concatenate([walk.house for walk in walks])
     period = np.concatenate([walk.period for walk in walks])
