@@ -13,7 +13,7 @@ from reporter.errors import ConfigError, ReporterError
 
 if TYPE_CHECKING:
     from reporter.polls.reading.sheets import Sheet
-    from reporter.starter.doubts import Doubt, Query, Told
+    from reporter.starter.doubts import Doubt, Query, Replies
 
 ROWS_SHOWN = 4
 LONGEST_CELL = 22
@@ -62,7 +62,11 @@ def init(
             "`reporter polls` show how the file is read."
         )
     move = "" if folder.samefile(".") else f"cd {shlex.quote(str(folder))} && "
-    terminal.say(f"Wrote {folder / FILE}. For the first report: {move}reporter run --now")
+    terminal.say(f"Wrote {folder / FILE}.")
+    if location is None:
+        terminal.say(f"For the first report: {move}reporter run --now")
+    else:  # its title and colours are still to be chosen, and a published edition is frozen
+        terminal.say(f"To see a draft: {move}reporter run --dry-run && reporter preview")
 
 
 def _built_in(name: str, folder: Path, contact: str) -> None:
@@ -128,8 +132,8 @@ class AtTerminal:
             terminal.table(firsts[0], firsts[1:])
         terminal.warn(f"\n{doubt.finding}")
 
-    def choose(self, query: "Query") -> "Told | None":
-        options = {str(number): told for number, told in enumerate(query.options.values(), 1)}
+    def choose(self, query: "Query") -> "Replies | None":
+        options = {str(number): each for number, each in enumerate(query.options.values(), 1)}
         terminal.say(query.prompt)
         for number, option in zip(options, query.options, strict=True):
             terminal.say(f"  {number}. {option}")

@@ -235,6 +235,11 @@ class PollRules(Table):
     split: tuple[Split, ...] = ()
 
 
+def people_of(series: Series) -> list[str]:
+    """Whom a series rates, side by side or one after another."""
+    return [*series.leaders, *(term.leader for term in series.terms)]
+
+
 def check_sources(
     sources: Sequence[Source], series: Mapping[str, Series], rules: PollRules
 ) -> None:
@@ -259,7 +264,7 @@ def _check_mappings(place: Key, mappings: dict[str, Labelled], series: Series) -
     question = series.question
     if series.primaries:
         raise Problem(*place, message=f"comes from {series.primaries}. Drop its columns, or `from`")
-    people = [*question.leaders, *(term.leader for term in series.terms)]
+    people = people_of(series)
     # A remainder or a disapproval says nothing alone.
     needed = question.rivals or question.answers[:1]
     for leader, labelled in (mappings or {"": {}}).items():

@@ -5,13 +5,15 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
-from reporter.polls.judging.identity import LOOK_BACK, row_key
+from reporter.polls.judging.identity import FEW_FIGURES, LOOK_BACK, row_key
 from reporter.polls.text import key
 from reporter.reasons import Reason
 from reporter.store.polls import Record, SourceState, Stored
 
-# Up to this many changed polls is always believed, and more than the second never.
+# One reading may withdraw or correct a fifth of a source's polls, and these many at least and most.
 FEW, MANY = 3, 50
+# How many days a date may have been mended by. A short row's figures recur, so it is allowed fewer.
+REDATED_DAYS, REDATED_DAYS_IF_SHORT = 6, 2
 
 Pair = tuple[Stored, Record]
 
@@ -46,8 +48,12 @@ def compare(stored: list[Stored], records: list[Record], *, rolling: bool = Fals
         if old and new:
             pairs, old, new = _pair(old, new, sign)
             for poll, record in pairs:
-                same = changes.corrected if describe(poll.record, record) else changes.unchanged
-                (changes.restored if poll.withdrawn else same).append((poll, record))
+                if poll.withdrawn:
+                    changes.restored.append((poll, record))
+                elif describe(poll.record, record):
+                    changes.corrected.append((poll, record))
+                else:
+                    changes.unchanged.append((poll, record))
     changes.added = new
     oldest = min(
         (record.end for record in records if record.end and not record.faults and not record.doubt),
@@ -71,6 +77,7 @@ def _flat(record: Record) -> dict[str, float | None]:
 def _pair(
     old: list[Stored], new: list[Record], sign: Callable[[Record], Hashable]
 ) -> tuple[list[Pair], list[Stored], list[Record]]:
+    """The pairs that have the same sign, then the old and the new that are left over."""
     waiting: dict[Hashable, deque[Stored]] = defaultdict(deque)
     for poll in old:
         waiting[sign(poll.record)].append(poll)
@@ -93,7 +100,8 @@ def _could_be_redated(old: Record, new: Record) -> bool:
     if not old.end or not new.end or old.start == new.start:
         return True
     same_day = (old.end.month, old.end.day) == (new.end.month, new.end.day)
-    return same_day or abs((old.end - new.end).days) <= (6 if len(_flat(new)) > 3 else 2)
+    most = REDATED_DAYS if len(_flat(new)) > FEW_FIGURES else REDATED_DAYS_IF_SHORT
+    return same_day or abs((old.end - new.end).days) <= most
 
 
 def describe(old: Record, new: Record) -> str:
@@ -125,9 +133,9 @@ def _comparable(value: object) -> object:
 
 
 def _show(value: object) -> str:
-    return (
-        "none" if value in (None, "") else f"{value:g}" if isinstance(value, float) else str(value)
-    )
+    if value in (None, ""):
+        return "none"
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def cut_short(

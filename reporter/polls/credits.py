@@ -1,26 +1,14 @@
 """Whom a report must credit for its polls."""
 
 import sqlite3
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from reporter.config import Tracker
 from reporter.config.sources import Source, named
+from reporter.credit import Credit
 from reporter.polls.stored import states_by_source
 from reporter.sources.wikipedia import LICENCE, LICENCE_URL
 from reporter.store.polls import SourceState
-
-
-@dataclass(frozen=True)
-class Credit:
-    source: str
-    text: str
-    # For a wiki's article, the permanent link to the revision that was read.
-    url: str
-    licence: str
-    licence_url: str
-    revision: str
-    series: tuple[str, ...]
 
 
 def credits(tracker: Tracker, db: sqlite3.Connection) -> list[Credit]:

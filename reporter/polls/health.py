@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from reporter.config import Tracker
-from reporter.polls.judging.verdicts import Verdict, before_start, judge
+from reporter.polls.judging.verdict import Verdict
+from reporter.polls.judging.verdicts import judge_source
 from reporter.polls.stored import polls_by_source, states_by_source
 from reporter.polls.text import listing
 from reporter.store.polls import Stored
@@ -66,11 +67,6 @@ class Quiet:
             f"than {self.habit} day{'' if self.habit == 1 else 's'}. Check whether it has moved or "
             "is no longer kept, and add another source if so."
         )
-
-
-def judge_source(tracker: Tracker, rows: list[Stored]) -> list[Verdict]:
-    """The verdicts on one source's rows, within each series' period."""
-    return [v for v in judge(tracker, [rows]) if not before_start(v, tracker.series[v.series])]
 
 
 def _all_held(

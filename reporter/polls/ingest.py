@@ -15,7 +15,9 @@ from reporter.polls import health
 from reporter.polls.changes import Changes, compare, cut_short, describe, too_much
 from reporter.polls.fetching import fetch_source, read_source
 from reporter.polls.judging.rules import Rules
-from reporter.polls.judging.verdicts import Verdict
+from reporter.polls.judging.verdict import Verdict
+from reporter.polls.judging.verdicts import judge_source
+from reporter.polls.memory import collector_paused
 from reporter.polls.reading.reader import Reading
 from reporter.polls.reports import Change, SourceReport, held_changes
 from reporter.polls.saving import save_changes
@@ -24,7 +26,8 @@ from reporter.sources import SourceError
 from reporter.store import polls as store
 from reporter.store.polls import Record, SourceState, Stored
 
-__all__ = ["Change", "SourceReport", "check_source", "ingest"]
+# A poll this many days older than all that changed has no bearing on their verdicts.
+NEAR_DAYS = 365
 
 
 def ingest(
@@ -75,7 +78,7 @@ def check_source(tracker: Tracker, source: Source, *, today: dt.date) -> SourceR
         revision=document.origin.revision,
         polls=len(rows),
         added=tuple(map(Change.of, reading.records)),
-        held=held_changes(health.judge_source(tracker, rows), rows),
+        held=held_changes(judge_source(tracker, rows), rows),
         notes=tuple(reading.notes),
     )
 
@@ -92,29 +95,33 @@ class _Job:
     # Whether the user has vouched for a change that would otherwise be refused.
     accepted: bool
 
-    def refuse(self, cause: str) -> None:
+    def refuse_unless_accepted(self, cause: str) -> None:
         if not self.accepted:
             command = f"reporter ingest --accept {shlex.quote(self.name)}"
             raise SourceError(f"{cause} If that is meant, run: {command}")
 
 
+@collector_paused()
 def _update(job: _Job) -> SourceReport:
     """Fetch a source, and read it unless neither it nor its settings have changed."""
     tracker, source = job.tracker, job.source
     now = configured(tracker, source)
     last = store.source_states(job.db).get(job.name, SourceState())
-    settled = bool(last.content) and (last.address, last.settings) == (now.address, now.settings)
-    document = fetch_source(tracker, source, last.conditions if settled else {})
+    same_config = bool(last.content) and (last.address, last.settings) == (
+        now.address,
+        now.settings,
+    )
+    document = fetch_source(tracker, source, last.conditions if same_config else {})
     if document is None:
         return SourceReport(job.name, source.series, revision=last.revision)
     page_id = document.origin.page_id
     if last.page_id and page_id not in (None, last.page_id):
-        job.refuse(
+        job.refuse_unless_accepted(
             f"it is now another article (page {page_id}, not {last.page_id}), as happens "
             "when a title passes to the next election. Give the old article's new title."
         )
     content = hashlib.sha256(document.content).hexdigest()
-    unchanged = settled and last.content == content
+    unchanged = same_config and last.content == content
     state = replace(
         last if unchanged else now,
         content=content,
@@ -124,20 +131,24 @@ def _update(job: _Job) -> SourceReport:
     )
     if not unchanged:
         reading = read_source(tracker, source, document, job.today)
-        return _take(job, state, reading, measured=document.measured)
+        return _store_reading(job, state, reading, measured=document.measured)
     if state != last:
         with job.db:
             store.save_source(job.db, job.name, state)
     return SourceReport(job.name, source.series, revision=state.revision)
 
 
-def _take(job: _Job, state: SourceState, reading: Reading, *, measured: bool) -> SourceReport:
+def _store_reading(
+    job: _Job, state: SourceState, reading: Reading, *, measured: bool
+) -> SourceReport:
     """Store what a reading changes, unless that is too much to believe."""
     db, name, records = job.db, job.name, reading.records
     states = store.source_states(db)
     former = name if name in states else _former_name(job, states, records) or name
     last = states.get(former, state)
-    changes = _believable(job, store.stored_polls(db, former), records, last, state, measured)
+    changes = _believable_changes(
+        job, store.stored_polls(db, former), records, last, state, measured
+    )
     if any(record.end and record.end > job.today for record in records):
         state.content = ""  # the same bytes will read otherwise on a later day
     with db:
@@ -158,7 +169,7 @@ def _take(job: _Job, state: SourceState, reading: Reading, *, measured: bool) ->
         corrected=tuple(Change.of(r, describe(old.record, r)) for old, r in changes.corrected),
         withdrawn=tuple(Change.of(poll.record) for poll in changes.withdrawn),
         held=held_changes(verdicts, touched),
-        notes=(*notes, *_rolled(job.source, changes)),
+        notes=(*notes, *_rolling_advice(job.source, changes)),
     )
 
 
@@ -173,12 +184,12 @@ def _judge_touched(
     near = [
         poll
         for poll, record in changes.unchanged
-        if poll.id in waiting or (record.end and (first - record.end).days < 365)
+        if poll.id in waiting or (record.end and (first - record.end).days < NEAR_DAYS)
     ]
-    return health.judge_source(tracker, [*near, *touched])
+    return judge_source(tracker, [*near, *touched])
 
 
-def _believable(
+def _believable_changes(
     job: _Job,
     stored: list[Stored],
     records: list[Record],
@@ -195,19 +206,22 @@ def _believable(
         changes = compare(stored, records)  # it shares nothing with the last file but its host
     listed = [poll.id for poll in stored if poll.listed]
     if source.remote and same_rows and listed and records:
+        # A store from release 0.1 did not note its last row.
         before = replace(last, last_poll=last.last_poll or listed[-1])
         if cut_short(changes, records[-1], before, closed=state.closed, measured=measured):
-            job.refuse(
+            job.refuse_unless_accepted(
                 "it ends sooner than it did, as a download that is cut short does, so nothing was "
                 "taken from it. Try later."
             )
     doubt = too_much(changes, len(listed), same_settings=last.settings == state.settings)
     if doubt and (same_rows or not records):
-        job.refuse(" ".join([f"{doubt}, so nothing was taken from it.", *_rolled(source, changes)]))
+        job.refuse_unless_accepted(
+            " ".join([f"{doubt}, so nothing was taken from it.", *_rolling_advice(source, changes)])
+        )
     return changes
 
 
-def _rolled(source: Source, changes: Changes) -> list[str]:
+def _rolling_advice(source: Source, changes: Changes) -> list[str]:
     """Advice where a file has lost its oldest polls, and may be one that rolls."""
     oldest = min((record.end for _, record in changes.unchanged if record.end), default=dt.date.min)
     gone = [poll.record.end for poll in changes.withdrawn if poll.record.end]

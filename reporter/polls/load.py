@@ -1,17 +1,16 @@
 """The stored polls as the tidy table that the models read."""
 
 import datetime as dt
-import gc
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from reporter.config import Series, Tracker
+from reporter.config import Tracker
 from reporter.polls.judging.verdict import Verdict
-from reporter.polls.judging.verdicts import before_start, judge
+from reporter.polls.judging.verdicts import judge, start_of
+from reporter.polls.memory import collector_paused
 from reporter.polls.stored import polls_by_source
 from reporter.polls.table import COLUMNS, Polls
 
@@ -22,40 +21,29 @@ def load_polls(
     tracker: Tracker, db: sqlite3.Connection, as_of: dt.date | None = None, *, whole: bool = False
 ) -> Polls:
     """Every poll known by `as_of`, with its status. `whole` keeps those before a series' start."""
-    with _collector_paused():
-        return _table(_verdicts(tracker, db, as_of or dt.date.max, whole), tracker)
+    with collector_paused():
+        polls = _table(_verdicts(tracker, db, as_of or dt.date.max), tracker)
+    return polls if whole else since_start(tracker, polls)
 
 
-def _verdicts(
-    tracker: Tracker, db: sqlite3.Connection, as_of: dt.date, whole: bool
-) -> list[Verdict]:
+def since_start(tracker: Tracker, polls: Polls) -> Polls:
+    """The polls that did not end before their series' start."""
+    early = pd.Series(False, polls.index)
+    days = polls["end"].to_numpy("datetime64[D]")
+    for name in tracker.series:
+        early |= (polls["series"] == name) & (days < np.datetime64(start_of(tracker, name)))
+    return polls[~early].reset_index(drop=True) if early.any() else polls
+
+
+def _verdicts(tracker: Tracker, db: sqlite3.Connection, as_of: dt.date) -> list[Verdict]:
     sources = []
     for source, rows in zip(tracker.sources, polls_by_source(tracker, db).values(), strict=True):
         mapped = set(source.series)
-        for row in rows:
+        for row in rows:  # a series may have left the source since it was read
             for series in row.record.figures.keys() - mapped:
                 del row.record.figures[series]
         sources.append([row for row in rows if not row.record.end or row.record.end <= as_of])
-    starting = {name: _starting(tracker, name) for name in tracker.series}
-    return [v for v in judge(tracker, sources) if whole or not before_start(v, starting[v.series])]
-
-
-def _starting(tracker: Tracker, name: str) -> Series:
-    """A series made from primary votes starts with them, unless it has a start of its own."""
-    series = tracker.series[name]
-    return tracker.series[series.primaries] if series.primaries and not series.start else series
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes a great many objects and no cycles, so looking for cycles only costs time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+    return judge(tracker, sources)
 
 
 def _table(verdicts: Sequence[Verdict], tracker: Tracker) -> Polls:
@@ -81,10 +69,10 @@ def _details(verdicts: Sequence[Verdict]) -> pd.DataFrame:
         "revision": [v.row.revision for v in verdicts],
         "link": [v.row.record.link for v in verdicts],
     }
-    sizes = [v.row.record.sample_size or v.lead.sample_size for v in verdicts]
+    sizes = [v.row.record.sample_size or v.reference.sample_size for v in verdicts]
     return pd.DataFrame(texts, dtype="str").assign(
-        start=_dates([v.lead.start for v in verdicts]),
-        end=_dates([v.lead.end for v in verdicts]),
+        start=_dates([v.reference.start for v in verdicts]),
+        end=_dates([v.reference.end for v in verdicts]),
         house_since=_dates([v.house_since for v in verdicts]),
         sample_size=np.array(sizes, float),
         fresh=np.array([v.fresh for v in verdicts], float),

@@ -56,9 +56,9 @@ def held_changes(verdicts: list[Verdict], rows: list[Stored]) -> tuple[Change, .
         if verdict.status == "held":
             own = reasons.setdefault(id(verdict.row), {})
             own.setdefault(verdict.reason, []).append(verdict.series)
-    return tuple(
-        Change.of(row.record, f"{why} ({row.record.place})")
-        for row in rows
-        if id(row) in reasons
-        for why in ["; ".join(f"{', '.join(s)}: {r}" for r, s in reasons[id(row)].items())]
-    )
+    changes = []
+    for row in rows:
+        if held := reasons.get(id(row)):
+            why = "; ".join(f"{', '.join(series)}: {reason}" for reason, series in held.items())
+            changes.append(Change.of(row.record, f"{why} ({row.record.place})"))
+    return tuple(changes)

@@ -5,7 +5,7 @@ import sqlite3
 from dataclasses import replace
 from typing import Any
 
-from reporter.polls.changes import Changes
+from reporter.polls.changes import Changes, Pair
 from reporter.store import polls as store
 from reporter.store.polls import Record, SourceState, Stored
 
@@ -16,27 +16,33 @@ def save_changes(
     """Store the changes, and return the polls that are new and those that are corrected."""
     source_id = store.save_source(db, name, state)
 
-    def revise(poll: Stored, record: Record, change: str) -> Stored:
+    def revise(pairs: list[Pair], change: str) -> list[Stored]:
         gone = change == "withdrawn"
-        poll = Stored(record, name, poll.id, poll.tag, state.revision, not gone, gone, poll.former)
-        store.save_revision(db, source_id, poll, change, today)
-        return poll
+        polls = [
+            replace(
+                poll, record=record, source=name, revision=state.revision, listed=not gone,
+                withdrawn=gone,
+            )
+            for poll, record in pairs
+        ]  # fmt: skip
+        store.revise_polls(db, polls, change, today)
+        return polls
 
-    new = [revise(Stored(record, name), record, "added") for record in changes.added]
-    new += [revise(poll, record, "added") for poll, record in changes.restored]
-    corrected = [revise(poll, record, "corrected") for poll, record in changes.corrected]
-    for poll in changes.withdrawn:
-        revise(poll, poll.record, "withdrawn")
+    new = [Stored(record, name, revision=state.revision) for record in changes.added]
+    store.add_polls(db, source_id, new, today)
+    new += revise(changes.restored, "added")
+    corrected = revise(changes.corrected, "corrected")
+    revise([(poll, poll.record) for poll in changes.withdrawn], "withdrawn")
     refreshed = [
-        replace(poll, record=replace(poll.record, **_asides(record)), listed=True)
+        replace(poll, record=replace(poll.record, **_incidentals(record)), listed=True)
         for poll, record in changes.unchanged
-        if not poll.listed or _asides(poll.record) != _asides(record)
+        if not poll.listed or _incidentals(poll.record) != _incidentals(record)
     ]
     store.refresh(db, refreshed)
     store.save_listing(db, [*refreshed, *(replace(poll, listed=False) for poll in changes.aged)])
     return new, corrected
 
 
-def _asides(record: Record) -> dict[str, Any]:
+def _incidentals(record: Record) -> dict[str, Any]:
     """What may differ in a poll that counts as unchanged, and is kept up to date all the same."""
     return {name: getattr(record, name) for name in ("link", "unmapped", "faults", "doubt")}

@@ -9,8 +9,10 @@ from reporter.config import Tracker
 from reporter.config.sources import Source, named
 from reporter.store.polls import SourceState, Stored, source_states, stored_polls
 
+# The keys of a source that say where it is, and those that have no bearing on how it is read.
 PLACES = {"path", "url", "wikipedia", "wiki"}
 NOT_FOR_READING = {"credit", "credit_url", "label", "rolling", "optional"}
+# The keys of [sources.columns] that release 0.1 did not have.
 LATER_COLUMNS = {"year", "month", "start_year", "start_month", "people"}
 # A new value has every unchanged source read again, which may correct polls and so make an edition.
 READER = "0.1.0"

@@ -15,6 +15,7 @@ NOISE = re.compile(
     r"\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
 )
 DASHES = str.maketrans(dict.fromkeys("‐‑", "-") | dict.fromkeys("‒—―−~〜", "–"))
+LONGEST_QUOTE = 60
 
 
 @lru_cache(maxsize=2**16)
@@ -43,12 +44,23 @@ def key(text: str) -> str:
     return "".join(words(text))
 
 
+def same_person(one: str, other: str) -> bool:
+    """Whether one name lies within the other, as a surname does. Numbers are set aside."""
+    shorter, longer = sorted((_name(one), _name(other)), key=len)
+    return bool(shorter) and shorter <= longer
+
+
+def _name(text: str) -> set[str]:
+    return {word.rstrip("0123456789") for word in words(text)} - {"", "i", "ii", "iii"}
+
+
 def quoted(text: str) -> str:
     """A source's text, short enough for a message."""
     plain = clean(text)
-    return repr(plain if len(plain) <= 60 else f"{plain[:59]}…")
+    return repr(plain if len(plain) <= LONGEST_QUOTE else f"{plain[: LONGEST_QUOTE - 1]}…")
 
 
 def listing(texts: Sequence[str], most: int = 30) -> str:
-    unique = list(dict.fromkeys(texts))
+    """Some of a source's texts, each quoted once."""
+    unique = list(dict.fromkeys(map(clean, texts)))
     return ", ".join(map(quoted, unique[:most])) + (", …" if len(unique) > most else "")

@@ -12,23 +12,24 @@ from reporter.sources.grid import MAX_BYTES, Grid, check_size
 
 # On a tie the comma loses, since it may be a decimal mark.
 SEPARATORS = "\t;|,"
+SNIFFED_CHARACTERS, SNIFFED_ROWS = 100_000, 200
 
 
 def read_delimited(text: str) -> list[Grid]:
     csv.field_size_limit(MAX_BYTES)
     # csv.Sniffer is misled by titles and decimal commas, so the separator is scored here.
-    separator = max(SEPARATORS, key=lambda mark: _regularity(text[:100_000], mark))
+    separator = max(SEPARATORS, key=lambda mark: _regularity(text[:SNIFFED_CHARACTERS], mark))
     lines = io.StringIO(text + "\n", newline=None).readlines()
     reader = _reader(lines, separator)
-    grid, cells, done = Grid([]), 0, 0
+    grid, cells, consumed = Grid([]), 0, 0
     for row in reader:
-        if reader.line_num > done + 1 or (row and row[-1].endswith("\n")):
-            _check_quotes(lines[done : reader.line_num], separator, done + 1)
+        if reader.line_num > consumed + 1 or (row and row[-1].endswith("\n")):
+            _check_quotes(lines[consumed : reader.line_num], separator, consumed + 1)
         cells += len(row)
-        check_size(len(grid.rows) + 1, len(row), cells)
+        check_size(rows=len(grid.rows) + 1, columns=len(row), cells=cells)
         grid.rows.append(row)
-        grid.lines.append(done + 1)
-        done = reader.line_num
+        grid.lines.append(consumed + 1)
+        consumed = reader.line_num
     return [grid]
 
 
@@ -48,6 +49,6 @@ def _check_quotes(lines: list[str], separator: str, line: int) -> None:
 
 def _regularity(text: str, separator: str) -> tuple[bool, int]:
     """How many of the first rows this separator cuts into one same number of fields."""
-    rows = islice(_reader(io.StringIO(text, newline=None), separator), 200)
+    rows = islice(_reader(io.StringIO(text, newline=None), separator), SNIFFED_ROWS)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return max(((width > 2, count) for width, count in widths.items()), default=(False, 0))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reporter.config.sources import Source
 from reporter.sources import SourceError, dawum, wikipedia
-from reporter.sources.grid import MAX_BYTES
+from reporter.sources.grid import MAX_BYTES, check_bytes
 from reporter.sources.origin import Origin
 
 
@@ -78,6 +78,5 @@ def _read(path: Path) -> bytes:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise SourceError(f"cannot open {path} ({error.strerror}). Check its path.") from None
-    if len(content) > MAX_BYTES:
-        raise SourceError(f"it is past the limit of {MAX_BYTES // 10**6} MB.")
+    check_bytes(len(content))
     return content

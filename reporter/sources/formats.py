@@ -1,13 +1,18 @@
 """Telling what a source is from its content, since names and media types often lie."""
 
 import re
+from dataclasses import replace
 
 from reporter.sources import SourceError
 from reporter.sources.delimited import read_delimited
 from reporter.sources.grid import Grid
 from reporter.sources.records import read_json
 
+JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\[\]])')
+# The fields of a CSV file may hold markup too: some bold text, or a table inside quotes.
 PAGE = re.compile(r'\s*<(?!(?:[abiu]|em|span|strong)\b)[a-z!?]|[^"]{0,5000}?<table\b', re.I)
+# What spreadsheets and browsers take a text to be when it is not UTF-8 and has no label.
+ASSUMED = "windows-1252"
 UNSUPPORTED = {
     b"%PDF": "a PDF. Save the table as CSV or xlsx",
     b"\x1f\x8b": "compressed with gzip. Unpack it",
@@ -30,12 +35,15 @@ def read_grids(content: bytes, charset: str = "") -> list[Grid]:
     for start, kind in UNSUPPORTED.items():
         if content.startswith(start):
             raise SourceError(f"it is {kind}.")
-    text = _decode(content, charset) if content else ""
+    text, assumed = _decode(content, charset)
+    return [replace(grid, encoding_assumed=assumed) for grid in _read_text(text)]
+
+
+def _read_text(text: str) -> list[Grid]:
     if not text.strip():
         raise SourceError("it is empty. Save or export it again.")
-    if re.match(r'\s*(\{\s*["}]|\[\s*[{\[\]])', text):
+    if JSON.match(text):
         return read_json(text)
-    # The fields of a CSV file may hold markup too: some bold text, or a table inside quotes.
     if PAGE.match(text):
         from reporter.sources.webpage import read_page
 
@@ -43,14 +51,15 @@ def read_grids(content: bytes, charset: str = "") -> list[Grid]:
     return read_delimited(text)
 
 
-def _decode(content: bytes, charset: str) -> str:
+def _decode(content: bytes, charset: str) -> tuple[str, bool]:
+    """The text, and whether its encoding had to be assumed."""
     from bs4.dammit import EncodingDetector, UnicodeDammit
 
     # Valid UTF-8 is never anything else, and a browser that saves a page may keep its old label.
     declared = EncodingDetector.find_declared_encoding(content, is_html=True)
-    encodings = [name for name in ("utf-8", charset, declared, "windows-1252") if name]
+    encodings = [name for name in ("utf-8", charset, declared, ASSUMED) if name]
     decoded = UnicodeDammit(content, user_encodings=encodings)
     text = decoded.unicode_markup or ""
-    if "\0" in text or decoded.contains_replacement_characters:
+    if "\0" in text or (content and decoded.contains_replacement_characters):
         raise SourceError("it is not text in UTF-8. Save the table as CSV UTF-8 or as xlsx.")
-    return text
+    return text, decoded.original_encoding == ASSUMED and ASSUMED not in (charset, declared)

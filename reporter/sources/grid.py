@@ -28,6 +28,16 @@ def same_cell(one: str, other: str) -> bool:
     return one is other and isinstance(one, Cell)
 
 
+def reaches(cell: str, row: Sequence[str], columns: Iterable[int]) -> bool:
+    """Whether a cell also covers any of these columns of its row."""
+    return isinstance(cell, Cell) and any(cell is row[i] for i in columns)
+
+
+def spans(row: Sequence[str], column: int) -> bool:
+    """Whether a row's cell covers a column beside this one too."""
+    return reaches(row[column], row, (i for i in (column - 1, column + 1) if 0 <= i < len(row)))
+
+
 def distinct(cells: Iterable[str]) -> list[str]:
     """The cells with each spanning one once."""
     seen: set[int] = set()
@@ -50,6 +60,8 @@ class Grid:
     turned: bool = False
     # Whether an answer has a column only while some poll lists it.
     sparse: bool = False
+    # Whether it was read as Windows-1252 for want of a declared encoding, so accents may be wrong.
+    encoding_assumed: bool = False
 
     def place(self, row: int) -> str:
         """Where a person would look for a row."""
@@ -59,7 +71,12 @@ class Grid:
         return place + (f" under {self.headings[-1]!r}" if self.headings else "")
 
 
-def check_size(rows: int, columns: int, cells: int) -> None:
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise SourceError(f"it is past the limit of {MAX_BYTES // 10**6} MB.")
+
+
+def check_size(*, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
     for count, limit, what in (
         (rows, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),
@@ -87,12 +104,12 @@ def lay_out(rows: Sequence[Sequence[Spanning]], spent: int = 0) -> list[list[str
             else:
                 covered = range(top, min(top + height, len(rows)))
                 spent += len(covered) * width
-                check_size(len(rows), left + width, spent)
+                check_size(rows=len(rows), columns=left + width, cells=spent)
                 cell = text if isinstance(text, Cell) else Cell(text)
                 for below, column in product(covered, range(left, left + width)):
                     taken[below].setdefault(column, cell)
             left += width
         cells = taken.pop(top, {})
         grid.append([cells.get(i, "") for i in range(max(cells, default=-1) + 1)])
-        check_size(len(rows), len(grid[-1]), spent)
+        check_size(rows=len(rows), columns=len(grid[-1]), cells=spent)
     return grid

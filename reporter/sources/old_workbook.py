@@ -18,7 +18,7 @@ def read_old_workbook(content: bytes) -> list[Grid]:
         grids, cells = [], 0
         for sheet in book:
             cells += sheet.nrows * sheet.ncols
-            check_size(sheet.nrows, 0, cells)
+            check_size(rows=sheet.nrows, cells=cells)
             if not sheet.visibility:
                 grids.append(_grid(book, sheet))
     except SourceError:

@@ -10,7 +10,7 @@ from reporter.sources import SourceError, dawum
 from reporter.sources.grid import Cell, Grid, check_size
 
 # The keys that lead to a value, outermost first.
-Path = tuple[str, ...]
+Keys = tuple[str, ...]
 MAX_DEPTH = 4
 
 
@@ -40,36 +40,40 @@ def _load(text: str) -> Any:
         ) from None
 
 
-def _lists(data: Any, path: Path) -> Iterator[tuple[Path, list[Any]]]:
+def _lists(data: Any, path: Keys) -> Iterator[tuple[Keys, list[Any]]]:
     """The lists of records or of rows, however they are wrapped."""
     if isinstance(data, list):
-        if _all(data, dict) or _all(data, list):
+        if _list_of(data, dict) or _list_of(data, list):
             yield path, data
     elif isinstance(data, dict) and len(path) < MAX_DEPTH:
         values = list(data.values())
         # Records may be filed under their ids, and then have their fields in common.
-        if len(values) > 1 and _all(values, dict) and len(values[0].keys() & values[1].keys()) > 2:
+        if (
+            len(values) > 1
+            and _list_of(values, dict)
+            and len(values[0].keys() & values[1].keys()) > 2
+        ):
             yield path, [{"id": name} | record for name, record in data.items()]
         else:
             for name, value in data.items():
                 yield from _lists(value, (*path, name))
 
 
-def _all(values: Any, kind: type) -> bool:
+def _list_of(values: Any, kind: type) -> bool:
     return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
 
 
 def _grid(records: list[Any], headings: tuple[str, ...]) -> Grid:
     if isinstance(records[0], list):
-        check_size(len(records), max(map(len, records)), sum(map(len, records)))
+        check_size(rows=len(records), columns=max(map(len, records)), cells=sum(map(len, records)))
         return Grid([list(map(_text, row)) for row in records], headings)
-    rows: list[dict[Path, str]] = []
-    paths: dict[Path, None] = {}
+    rows: list[dict[Keys, str]] = []
+    paths: dict[Keys, None] = {}
     for record in records:
         for row in _rows(record, ()):
             rows.append(row)
             paths.update(dict.fromkeys(row))
-            check_size(len(rows), len(paths), len(rows) * len(paths))
+            check_size(rows=len(rows), columns=len(paths), cells=len(rows) * len(paths))
     # The fields of one object stand together, under one cell that spans them.
     places = {name: place for place, name in enumerate(dict.fromkeys(path[0] for path in paths))}
     # A null may stand where other records have an object.
@@ -83,15 +87,15 @@ def _grid(records: list[Any], headings: tuple[str, ...]) -> Grid:
     return Grid([*header, *([row.get(path, "") for path in columns] for row in rows)], headings)
 
 
-def _rows(record: dict[str, Any], path: Path) -> Iterator[dict[Path, str]]:
+def _rows(record: dict[str, Any], path: Keys) -> Iterator[dict[Keys, str]]:
     """A record's row or, where it holds lists of records such as answers, a row for each."""
-    own: dict[Path, str] = {}
-    inner: list[tuple[Path, Any]] = []
+    own: dict[Keys, str] = {}
+    inner: list[tuple[Keys, Any]] = []
     fields = [((*path, name), value) for name, value in record.items()]
     for place, value in fields:
         if isinstance(value, dict) and len(place) < MAX_DEPTH:
             fields += [((*place, name), part) for name, part in value.items()]
-        elif _all(value, dict) and len(place) < MAX_DEPTH:
+        elif _list_of(value, dict) and len(place) < MAX_DEPTH:
             inner += [(place, item) for item in value]
         else:
             own[place] = _text(value)

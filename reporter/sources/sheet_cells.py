@@ -34,5 +34,5 @@ def sheet_grid(title: str, rows: list[list[str]], merged: Iterable[tuple[range, 
         for row in down:
             rows[row][across.start : across.stop] = [cell] * len(across)
     width = max((i + 1 for row in rows for i, text in enumerate(row) if text), default=0)
-    check_size(len(rows), width, 0)
+    check_size(rows=len(rows), columns=width)
     return Grid([row[:width] for row in rows], (title,))

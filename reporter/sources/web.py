@@ -12,13 +12,13 @@ import urllib3
 from requests.adapters import HTTPAdapter, Retry
 
 from reporter.sources import SourceError
-from reporter.sources.grid import MAX_BYTES
+from reporter.sources.grid import check_bytes
 
-# In seconds: to connect or to hear anything, for the whole body, and to wait when told to.
-TIMEOUT = 20
-DEADLINE = 120
-LONGEST_WAIT = 60
-BACKOFF = 0.5
+# In seconds.
+TIMEOUT = 20  # to connect, or to hear anything
+DEADLINE = 120  # for the whole body
+LONGEST_WAIT = 60  # when the server asks for a pause
+BACKOFF = 0.5  # between retries, doubling each time
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,7 @@ def _body(response: requests.Response) -> bytes:
         # read1 returns whatever has come, so a server that drips cannot outlast the deadline.
         while chunk := response.raw.read1(2**16, decode_content=True):
             content += chunk
-            if len(content) > MAX_BYTES:
-                raise SourceError(f"it is past the limit of {MAX_BYTES // 10**6} MB.")
+            check_bytes(len(content))
             if time.monotonic() > deadline:
                 raise SourceError(f"it took more than {DEADLINE} seconds to arrive. Try later.")
     except urllib3.exceptions.ProtocolError:

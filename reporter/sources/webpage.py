@@ -17,14 +17,16 @@ LEVELS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "dt": MINOR}
 # Such lines also introduce a legend or a chart, and then say nothing of the tables below.
 ASIDE = re.compile(r"\b(key|legend|notes?|graph\w*|chart|source)\b", re.IGNORECASE)
 BLOCKS = {"br", "div", "p", "li", "tr", "hr"}
-UNSEEN_TAGS = {"style", "script", "sup", "s", "del", "template"}
-UNSEEN_CLASSES = {
+HIDDEN_TAGS = {"style", "script", "sup", "s", "del", "template"}
+HIDDEN_CLASSES = {
     "sortkey", "sr-only", "visually-hidden", "reference", "mw-editsection", "editsection",
     "hidden-content", "mw-collapsible-content", "NavContent", "navbar",
 }  # fmt: skip
-UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+# The classes of tables that only lay out a page.
 FURNITURE = re.compile(r"infobox|navbox|sidebar|\btoc\b")
 
+# How many characters the parser is fed at a time.
 CHUNK = 2**18
 # With more, a page of nothing but polls would take over 1 GB to ingest.
 MAX_PAGE_ROWS = 250_000
@@ -33,7 +35,7 @@ Element: TypeAlias = etree._Element
 
 
 @dataclass
-class _Found:
+class _Table:
     """A table, as far as it has been parsed."""
 
     headings: list[str]
@@ -75,8 +77,8 @@ class _Page:
         self.levels = {tag: n for tag, n in LEVELS.items() if tag != "h1" or several_titles}
         self.title = ""
         self.above: dict[int, str] = {}
-        self.tables: list[_Found] = []
-        self.open: list[_Found] = []
+        self.tables: list[_Table] = []
+        self.open: list[_Table] = []
         self.rows = self.cells = 0
         # The address in each footnote, and the cells that cite footnotes, which come after them.
         self.citations: dict[str, str] = {}
@@ -85,14 +87,14 @@ class _Page:
     def open_table(self, element: Element) -> None:
         before = next(element.itersiblings("*", preceding=True), None)
         if before is not None and before.tag == "p" and _is_bold(before):
-            self._head(MINOR, _line(before))
+            self._set_heading(MINOR, _line(before))
         wanted = not FURNITURE.search(element.get("class", ""))
-        self.open.append(_Found(list(self.above.values()), wanted))
+        self.open.append(_Table(list(self.above.values()), wanted))
         self.tables.append(self.open[-1])
 
     def close(self, element: Element) -> None:
         if element.tag in self.levels:
-            self._head(self.levels[element.tag], _line(element))
+            self._set_heading(self.levels[element.tag], _line(element))
         elif element.tag == "title":
             self.title = self.title or " ".join((element.text or "").split())[:100]
         elif element.tag == "li":
@@ -109,7 +111,7 @@ class _Page:
                 self._add_row(self.open[-1].rows, element)
             element.clear(keep_tail=True)
 
-    def _head(self, level: int, text: str) -> None:
+    def _set_heading(self, level: int, text: str) -> None:
         if level < MINOR or not ASIDE.search(text):
             self.above = {k: v for k, v in self.above.items() if k < level} | {level: text}
 
@@ -124,7 +126,7 @@ class _Page:
         rows.append(row)
         self.rows += 1
         self.cells += len(row)
-        check_size(0, len(row), self.cells)
+        check_size(columns=len(row), cells=self.cells)
         if self.rows > MAX_PAGE_ROWS:
             raise SourceError(f"it is past the limit of {MAX_PAGE_ROWS:,} rows on a page. Use CSV.")
 
@@ -163,7 +165,7 @@ def _cell(element: Element) -> tuple[str, list[str]]:
     """A cell's text, with its link or else the ids of the footnotes that it cites."""
     if not len(element):
         return (element.text or "").replace("\n", " ").strip(), []
-    text = _seen(element).strip()
+    text = _visible_text(element).strip()
     if not text and element.tag == "th":  # a party shown by its logo
         names = element.xpath(".//img/@alt | .//a/@title")
         text = str(min(filter(None, names), key=len, default=""))
@@ -187,10 +189,10 @@ def _outside_link(element: Element) -> str:
 
 
 def _line(element: Element) -> str:
-    return " ".join(_seen(element).split())
+    return " ".join(_visible_text(element).split())
 
 
-def _seen(element: Element) -> str:
+def _visible_text(element: Element) -> str:
     """The text on show, with a line end wherever the page breaks the line."""
     parts = []
     walk = etree.iterwalk(element, events=("start", "end", "comment", "pi"))
@@ -199,18 +201,18 @@ def _seen(element: Element) -> str:
             parts.append("\n")
         if event != "start":
             parts.append("" if node is element else (node.tail or "").replace("\n", " "))
-        elif node is not element and _unseen(node):
+        elif node is not element and _is_hidden(node):
             walk.skip_subtree()
         else:
             parts.append((node.text or "").replace("\n", " "))
     return "".join(parts)
 
 
-def _unseen(element: Element) -> bool:
+def _is_hidden(element: Element) -> bool:
     return (
-        element.tag in UNSEEN_TAGS
+        element.tag in HIDDEN_TAGS
         or element.tag == "table"  # a grid of its own
         or element.get("hidden") is not None
-        or not UNSEEN_CLASSES.isdisjoint(element.get("class", "").split())
-        or bool(UNSEEN_STYLE.search(element.get("style", "")))
+        or not HIDDEN_CLASSES.isdisjoint(element.get("class", "").split())
+        or bool(HIDDEN_STYLE.search(element.get("style", "")))
     )

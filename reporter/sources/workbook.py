@@ -31,7 +31,7 @@ def read_workbook(content: bytes) -> list[Grid]:
     cells = 0
     for sheet in sheets:
         cells += sheet.max_row * sheet.max_column
-        check_size(sheet.max_row, 0, cells)
+        check_size(rows=sheet.max_row, cells=cells)
     return [_grid(sheet) for sheet in sheets]
 
 

@@ -9,7 +9,9 @@ from tomlkit.items import Item, Table
 from reporter.questions import KINDS
 from reporter.starter.draft import Draft, Mapped, Proposal
 
+HEADING = "Proposed from the data. Check it with `reporter ingest` and `reporter polls`."
 LONGEST_LIST = 80  # characters on one line
+SEATS_HINT = 'seats = { total = 100, method = "dhondt", threshold = 5 }  # to project a parliament'
 HINTS = (
     'credit = "Whom each report should thank for these figures"',
     'where = { "A column" = "a value" }  # keeps only such rows',
@@ -19,16 +21,15 @@ HINTS = (
 
 def config_text(draft: Draft) -> str:
     config = tomlkit.document()
-    config.add(
-        tomlkit.comment(
-            "Proposed from the data. Check it with `reporter ingest` and `reporter polls`."
-        )
-    )
+    config.add(tomlkit.comment(HEADING))
     config["title"] = draft.title
     if draft.contact:
         config["contact"] = draft.contact
     config.add(tomlkit.comment('author = "Your name"'))
     config.add(tomlkit.comment('language = "en_GB"'))
+    if answers := next(iter(draft.series.values())).answers:
+        colour = tomlkit.dumps({"colours": _inline({answers[0]: "#d1342b"})}).strip()
+        config.add(tomlkit.comment(f"report.{colour}"))
     if draft.doubts:
         config.add(tomlkit.nl())
         config.add(
@@ -52,6 +53,8 @@ def _series(proposal: Proposal) -> Table:
     if not question.rates:
         remark = "the last is the remainder" if question.remainder else ""
         table["answers"] = _remarked(proposal.answers, remark)
+        if question.remainder:
+            table.add(tomlkit.comment(SEATS_HINT))
     elif proposal.leaders:
         table["leaders"] = _remarked(proposal.leaders, "rated side by side")
     elif proposal.terms:

@@ -3,20 +3,21 @@
 import numpy as np
 
 from reporter.config.sources import UNDECIDED
-from reporter.polls.reading.vocabulary import says
 from reporter.polls.text import key, listing, quoted
-from reporter.starter import words
-from reporter.starter.columns import Column, in_polls_with, labels_of, meaning_of, named_apart
-from reporter.starter.doubts import Doubt, Meaning, Query, Told
+from reporter.polls.vocabulary import says
+from reporter.starter import hints
+from reporter.starter.columns import Column, in_polls_with, labels_of, named_apart, with_meaning
+from reporter.starter.doubts import Doubt, Meaning, Query, Replies
 from reporter.starter.draft import Mapped, Proposal
 
 
 def matchups(block: list[Column]) -> list[list[Column]]:
     """Where each row fills two of several answers, the pair that is polled most."""
-    sides = meaning_of(block, Meaning.ANSWER)
+    sides = with_meaning(block, Meaning.ANSWER)
     given = np.array([side.values > 0 for side in sides])
     if len(sides) < 3 or np.mean(given.sum(axis=0)[given.any(axis=0)] == 2) < 0.9:
         return []
+    # How many polls give each pair of sides.
     together = np.triu(given.astype(int) @ given.T.astype(int), k=1)
     pair = [sides[i] for i in np.unravel_index(together.argmax(), together.shape)]
     own = [column for column in block if column in pair or column not in sides]
@@ -25,12 +26,12 @@ def matchups(block: list[Column]) -> list[list[Column]]:
 
 def propose_contests(block: list[Column]) -> list[Proposal]:
     """The side that is polled most, against each of the others."""
-    sides = meaning_of(block, Meaning.ANSWER)
+    sides = with_meaning(block, Meaning.ANSWER)
     if len(sides) > 2:
         sides.sort(key=lambda side: -np.count_nonzero(side.values))
     if len({key(side.name) for side in sides}) == 1:
         return [_one_side(sides)]
-    unsure = labels_of(meaning_of(block, Meaning.UNDECIDED))
+    unsure = labels_of(with_meaning(block, Meaning.UNDECIDED))
     return [
         Proposal(
             "two-party",
@@ -47,7 +48,7 @@ def propose_contests(block: list[Column]) -> list[Proposal]:
 
 def _one_side(columns: list[Column]) -> Proposal:
     """One side's share of a two-party vote. Several columns of it are of several places."""
-    whole = [column for column in columns if says(words.NATIONWIDE, words.spaced(column.header))]
+    whole = [column for column in columns if says(hints.NATIONWIDE, hints.spaced(column.header))]
     side = (whole or columns)[0]
     labels: Mapped = {(side.name,): side.labels}
     proposal = Proposal("two-party", "Two-party preferred", [side.name, "Opponent"], labels)
@@ -58,7 +59,9 @@ def _one_side(columns: list[Column]) -> Proposal:
         )
         remedy = "Under [sources.columns], map the one for all voters."
         options = {
-            kept.labels[0]: Told({c.labels[0]: Meaning.IGNORED for c in columns if c is not kept})
+            kept.labels[0]: Replies(
+                {c.labels[0]: Meaning.IGNORED for c in columns if c is not kept}
+            )
             for kept in columns
         }
         query = Query("Which column do you follow?", options)
@@ -66,9 +69,9 @@ def _one_side(columns: list[Column]) -> Proposal:
     return proposal
 
 
-def lone_column(column: Column, told: Told) -> Proposal:
+def lone_column(column: Column, replies: Replies) -> Proposal:
     proposal = _one_side([column])
-    if not told.model:
+    if not replies.model:
         label = column.labels[0]
         finding = (
             f"{quoted(label)} is the only column of shares, and was taken for one side of a "
@@ -79,8 +82,8 @@ def lone_column(column: Column, told: Told) -> Proposal:
             'model = "popularity", delete answers, and map it as tpp.approve.'
         )
         options = {
-            "one side's share of a two-party vote": Told(model="two-party"),
-            Meaning.APPROVE.value: Told({label: Meaning.APPROVE}),
+            "one side's share of a two-party vote": Replies(model="two-party"),
+            Meaning.APPROVE.value: Replies({label: Meaning.APPROVE}),
         }
         query = Query(f"What is the column {quoted(label)}?", options)
         proposal.doubts.append(Doubt("lone column", finding, remedy, (query,), (label,)))

@@ -21,7 +21,7 @@ class Meaning(StrEnum):
 
 
 @dataclass(frozen=True)
-class Told:
+class Replies:
     """What a person has said. It overrides every guess."""
 
     # By column label.
@@ -33,8 +33,8 @@ class Told:
     settings: Mapping[str, Any] = field(default_factory=dict)
     model: str = ""
 
-    def __or__(self, later: "Told") -> "Told":
-        return Told(
+    def __or__(self, later: "Replies") -> "Replies":
+        return Replies(
             {**self.meanings, **later.meanings},
             {**self.roles, **later.roles},
             {**self.where, **later.where},
@@ -45,12 +45,16 @@ class Told:
 
 @dataclass(frozen=True)
 class Query:
+    """A question for the person at the terminal, with what each of its options would tell."""
+
     prompt: str
-    options: Mapping[str, Told]
+    options: Mapping[str, Replies]
 
 
 @dataclass(frozen=True)
 class Doubt:
+    """Something that the data cannot settle."""
+
     # Names the doubt from one proposal to the next, so that nobody is asked twice.
     topic: str
     finding: str
@@ -71,17 +75,22 @@ def what_are(labels: Iterable[str]) -> tuple[Query, ...]:
     return tuple(
         Query(
             f"What is the column {quoted(label)}?",
-            {meaning.value: Told({label: meaning}) for meaning in Meaning},
+            {meaning.value: Replies({label: meaning}) for meaning in Meaning},
         )
         for label in labels
     )
 
 
+def column_doubt(topic: str, finding: str, remedy: str, labels: list[str]) -> Doubt:
+    """A doubt that is settled by saying what each of these columns holds."""
+    return Doubt(topic, finding, remedy, what_are(labels), tuple(labels))
+
+
 def which_column(prompt: str, role: str, labels: Iterable[str], none: str = "") -> Query:
-    options = {label: Told(roles={role: label}) for label in labels}
-    return Query(prompt, options | ({none: Told(roles={role: ""})} if none else {}))
+    options = {label: Replies(roles={role: label}) for label in labels}
+    return Query(prompt, options | ({none: Replies(roles={role: ""})} if none else {}))
 
 
 def is_it_so(prompt: str) -> Query:
     """A query whose one option accepts the proposal as it stands."""
-    return Query(prompt, {"yes": Told()})
+    return Query(prompt, {"yes": Replies()})

@@ -23,13 +23,19 @@ class Proposal:
     leaders: list[str] = field(default_factory=list)
     terms: dict[str, dt.date] = field(default_factory=dict)
     start: dt.date | None = None
-    # Why this kind of question was chosen, where a person might have chosen another.
+    # How its shares are read, where a person might have chosen otherwise.
     remark: str = ""
     doubts: list[Doubt] = field(default_factory=list)
+
+    @property
+    def all_labels(self) -> list[str]:
+        return [label for own in self.labels.values() for label in own]
 
 
 @dataclass
 class Draft:
+    """A whole tracker, with one source."""
+
     title: str
     contact: str
     series: dict[str, Proposal]

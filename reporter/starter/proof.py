@@ -4,6 +4,7 @@ import datetime as dt
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -14,12 +15,12 @@ import numpy as np
 from reporter.config import Tracker
 from reporter.config.base import validate
 from reporter.polls.judging.verdict import Verdict
-from reporter.polls.judging.verdicts import before_start, judge
+from reporter.polls.judging.verdicts import judge_source
 from reporter.polls.reading.reader import Reading, read_polls
 from reporter.sources import SourceError
 from reporter.sources.grid import Grid
 from reporter.starter.config_text import config_text
-from reporter.starter.doubts import Doubt, Query, Told, is_it_so, what_are
+from reporter.starter.doubts import Doubt, Query, Replies, is_it_so, what_are
 from reporter.starter.draft import Draft
 from reporter.starter.ratings import whom_rated
 from reporter.store.polls import Record, Stored
@@ -28,7 +29,8 @@ from reporter.store.polls import Record, Stored
 YEARS_OF_VOTES, FEWEST_POLLS = 4, 60
 # Real files have a few bad rows. With more held than this, the reading is at fault.
 MOST_HELD = 0.25
-ENOUGH_STEPS = 5
+# How figures move is judged by the newest polls, if there are enough steps between them.
+RECENT_POLLS, ENOUGH_STEPS = 200, 5
 # From one poll to the next, sampling alone moves a large share by a point or two. An average
 # wavers by less than the first of these, and a mixture of questions by more than the second.
 LEAST_SCATTER, MOST_SCATTER = 0.35, 9
@@ -85,9 +87,8 @@ def prove(draft: Draft, trial: Trial, polls: int) -> Proof:
     series = {n: replace(p, start=start) if p.answers else p for n, p in draft.series.items()}
     draft = replace(draft, series=series)
     proof = Proof(draft, trial.tracker(draft), reading.notes, {name: [] for name in series})
-    for verdict in judge(proof.tracker, [[Stored(record, "") for record in reading.records]]):
-        if not before_start(verdict, proof.tracker.series[verdict.series]):
-            proof.verdicts[verdict.series].append(verdict)
+    for verdict in judge_source(proof.tracker, [Stored(record, "") for record in reading.records]):
+        proof.verdicts[verdict.series].append(verdict)
     _drop_unpolled(proof, trial)
     found = [*_rows_doubts(proof, len(reading.records), polls)]
     found = found or [d for name in proof.draft.series for d in _figure_doubts(proof, name)]
@@ -118,16 +119,16 @@ def _dated(draft: Draft, trial: Trial) -> tuple[Draft, Reading]:
         ("date_order", ("day-first", "month-first"), "could have the day or the month first"),
         ("year", (year, year - 1, year - 2), "have no year"),
     ):
+        if setting in draft.source:
+            continue
         readings = {}
-        for value in values if setting not in draft.source else ():
-            try:
+        for value in values:
+            with suppress(SourceError):
                 readings[value] = attempt(**{setting: value})
-            except SourceError:
-                continue
         faults = {v: sum("" in r.faults for r in own.records) for v, own in readings.items()}
         if readings and min(faults.values()) < len(next(iter(readings.values())).records):
             best = min(faults, key=faults.__getitem__)
-            options = {str(value): Told(settings={setting: value}) for value in readings}
+            options = {str(value): Replies(settings={setting: value}) for value in readings}
             finding = f"The dates {lack}, and {best} was taken."
             remedy = f"If that is wrong, change {setting} under [[sources]]."
             doubt = Doubt(
@@ -153,6 +154,7 @@ def _with_leaders(draft: Draft, records: list[Record]) -> Draft:
 
 
 def _start(records: list[Record]) -> dt.date | None:
+    """Where a vote's series should start, or None to use every poll."""
     ends = sorted(record.end for record in records if record.end and not record.faults)
     if not ends or ends[-1].year - ends[0].year <= YEARS_OF_VOTES:
         return None
@@ -174,7 +176,9 @@ def _rows_doubts(proof: Proof, read: int, polls: int) -> Iterator[Doubt]:
         )
         remedy = "Check that the file holds polls, and each column under [sources.columns]."
         yield Doubt("unread", finding, remedy, fatal=True)
-    for name, proposal in proof.draft.series.items() if read else ():
+    if not read:
+        return
+    for name, proposal in proof.draft.series.items():
         used, held = proof.having(name, "used"), proof.having(name, "held")
         if used and len(held) <= max(MOST_HELD * (len(used) + len(held)), 1):
             continue
@@ -184,16 +188,17 @@ def _rows_doubts(proof: Proof, read: int, polls: int) -> Iterator[Doubt]:
             f"({'; '.join(reason for reason, _ in reasons.most_common(2))})."
         )
         remedy = "`reporter ingest` names each held row. Mend those, or [sources.columns]."
-        labels = [label for own in proposal.labels.values() for label in own]
         fatal = len(held) >= len(used)
-        queries = what_are(labels) if fatal else (is_it_so("Go on without the held polls?"),)
+        queries = (
+            what_are(proposal.all_labels) if fatal else (is_it_so("Go on without the held polls?"),)
+        )
         yield Doubt(f"held {name}", finding, remedy, queries, fatal=fatal)
 
 
 def _figure_doubts(proof: Proof, name: str) -> Iterator[Doubt]:
     used = proof.having(name, "used")
     answer = max(used[-1].shares, key=used[-1].shares.__getitem__)
-    recent = [verdict for verdict in used if answer in verdict.shares][-200:]
+    recent = [verdict for verdict in used if answer in verdict.shares][-RECENT_POLLS:]
     if _is_average(recent, answer):
         finding = (
             f"The figures of {name} barely move from one date to the next, as an average's do and "
@@ -225,10 +230,10 @@ def _usual_change(verdicts: list[Verdict], answer: str, *, by_firm: bool, order:
 
 def _is_average(verdicts: list[Verdict], answer: str) -> bool:
     """Whole numbers often repeat by chance, so only finer or daily figures can be too smooth."""
-    if any(verdict.lead.sample_size for verdict in verdicts):
+    if any(verdict.reference.sample_size for verdict in verdicts):
         return False
     printed = [verdict.printed.get(answer) or 0 for verdict in verdicts]
-    days = sorted({verdict.lead.end for verdict in verdicts if verdict.lead.end})
+    days = sorted({verdict.reference.end for verdict in verdicts if verdict.reference.end})
     daily = len(days) > 1 and median((b - a).days for a, b in pairwise(days)) <= 1
     fine = 2 * sum(share % 0.5 > 0 for share in printed) > len(printed)
     # No firm prints a share to a thousandth of a point.

@@ -4,13 +4,12 @@ import datetime as dt
 import re
 from collections import Counter, defaultdict
 
-from reporter.polls.judging.identity import midpoint
-from reporter.polls.reading.columns import HIGHEST_TOTAL
-from reporter.polls.reading.vocabulary import says
+from reporter.polls.judging.screening import HIGHEST_TOTAL
 from reporter.polls.text import listing, words
-from reporter.starter import words as hints
+from reporter.polls.vocabulary import says
+from reporter.starter import hints
 from reporter.starter.arithmetic import adds_to_100
-from reporter.starter.columns import Column, answer_name, labels_of, meaning_of, usual
+from reporter.starter.columns import Column, answer_name, labels_of, median_total, with_meaning
 from reporter.starter.doubts import Doubt, Meaning, what_are
 from reporter.starter.draft import Mapped, Proposal
 from reporter.store.polls import Record
@@ -23,9 +22,9 @@ STILL_RATED = dt.timedelta(days=365)
 
 def propose_rating(columns: list[Column]) -> Proposal | None:
     people: dict[str, list[Column]] = defaultdict(list)
-    for column in meaning_of(columns, *SIDES.values()):
+    for column in with_meaning(columns, *SIDES.values()):
         people[_subject(column)].append(column)
-    rated = {who: own for who, own in people.items() if meaning_of(own, Meaning.APPROVE)}
+    rated = {who: own for who, own in people.items() if with_meaning(own, Meaning.APPROVE)}
     rated = {who: own for who, own in rated.items() if not says(hints.BOUND, who)}
     if not rated:
         return None
@@ -37,7 +36,7 @@ def propose_rating(columns: list[Column]) -> Proposal | None:
         ((who, answer) if several else (answer,)): labels_of(side)
         for who, own in chosen.items()
         for answer, meaning in SIDES.items()
-        if (side := meaning_of(own, meaning))
+        if (side := with_meaning(own, meaning))
     }
     doubts = [] if several else _scale_doubts(next(iter(chosen.values())), columns)
     leaders = list(chosen) if several else []
@@ -47,7 +46,7 @@ def propose_rating(columns: list[Column]) -> Proposal | None:
 def _subject(column: Column) -> str:
     """Whom a column rates: its heading, or the words of its label that are not the rating."""
     yes_or_no = any(says(side, column.name) for side in (hints.FOR, hints.AGAINST))
-    plain = column.told or (yes_or_no and len(words(column.name)) == 1)
+    plain = column.confirmed or (yes_or_no and len(words(column.name)) == 1)
     rating = (hints.APPROVE, hints.DISAPPROVE, hints.DEGREE, hints.NOT_A_NAME, hints.RATING_TOPIC)
     parts = re.split(r"[\s_.]+", column.heading or ("" if plain else column.header))
     rest = [part for part in parts if words(part) and not any(says(k, part) for k in rating)]
@@ -56,15 +55,15 @@ def _subject(column: Column) -> str:
 
 def _counted_once(own: list[Column]) -> list[Column]:
     """The degrees of a rating are added up, unless the table has done so itself."""
-    degrees = meaning_of(own, Meaning.DISAPPROVE) or any(says(hints.DEGREE, c.name) for c in own)
-    if all(column.told for column in own) or (degrees and usual(own) <= HIGHEST_TOTAL):
+    degrees = with_meaning(own, Meaning.DISAPPROVE) or any(says(hints.DEGREE, c.name) for c in own)
+    if all(column.confirmed for column in own) or (degrees and median_total(own) <= HIGHEST_TOTAL):
         return own
 
     def plainest(side: list[Column]) -> list[Column]:
         graded = [c for c in side if says(hints.DEGREE, c.name) and "total" not in words(c.name)]
         return [column for column in side if column not in graded][:1] or side
 
-    return [column for meaning in SIDES.values() for column in plainest(meaning_of(own, meaning))]
+    return [column for meaning in SIDES.values() for column in plainest(with_meaning(own, meaning))]
 
 
 def _scale_doubts(rating: list[Column], columns: list[Column]) -> list[Doubt]:
@@ -75,9 +74,9 @@ def _scale_doubts(rating: list[Column], columns: list[Column]) -> list[Doubt]:
     runs = [around[i:j] for i in range(len(around)) for j in range(len(around), i, -1)]
     whole = next((run for run in runs if set(rating) <= set(run) and adds_to_100(run, 3)), [])
     extra = [c for c in whole if c not in rating and c.meaning is not Meaning.UNDECIDED]
-    unknown = [c for c in extra if not c.told and not says(hints.NEUTRAL, c.name)]
-    counts = {len(meaning_of(rating, meaning)) for meaning in SIDES.values()}
-    lopsided = len(counts) > 1 and 0 not in counts and not all(c.told for c in extra)
+    unknown = [c for c in extra if not c.confirmed and not says(hints.NEUTRAL, c.name)]
+    counts = {len(with_meaning(rating, meaning)) for meaning in SIDES.values()}
+    lopsided = len(counts) > 1 and 0 not in counts and not all(c.confirmed for c in extra)
     # One unknown column after the rating is the undecided, and one amid it is the neutral.
     if not (lopsided or len(unknown) > 2 or any(c.index < rating[0].index for c in unknown)):
         return []
@@ -96,10 +95,10 @@ def _scale_doubts(rating: list[Column], columns: list[Column]) -> list[Doubt]:
 def whom_rated(name: str, records: list[Record]) -> tuple[dict[str, dt.date], list[str]]:
     """The terms of leaders who follow one another, or else the leaders rated side by side."""
     days: dict[str, list[dt.date]] = defaultdict(list)
-    for record in sorted(records, key=midpoint):
+    for record in sorted(records, key=lambda record: record.midpoint):
         if name in record.leaders and not record.faults:
             who = record.leaders[name]
-            days[who.title() if who.islower() else who].append(midpoint(record))
+            days[who.title() if who.islower() else who].append(record.midpoint)
     terms: dict[str, dt.date] = {}
     until = dt.date.min
     for leader, own in days.items():

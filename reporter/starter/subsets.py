@@ -3,18 +3,20 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import mean, median
+from statistics import mean, mode
 
-from reporter.polls.reading import vocabulary
-from reporter.polls.reading.columns import mostly, total
-from reporter.polls.reading.selection import marks_national
+from reporter.polls import vocabulary
+from reporter.polls.reading.columns import mostly, scale
+from reporter.polls.reading.layout import Roles
+from reporter.polls.reading.numbers import figure
+from reporter.polls.reading.selection import marks_national, rows_with
 from reporter.polls.reading.sheets import Sheet
-from reporter.polls.reading.vocabulary import says
 from reporter.polls.text import clean, key, listing, quoted
-from reporter.starter import words
-from reporter.starter.doubts import Doubt, Query, Told
+from reporter.polls.vocabulary import says
+from reporter.starter import hints
+from reporter.starter.doubts import Doubt, Query, Replies
+from reporter.starter.profile import Profile, label_of
 from reporter.starter.roles import spare_texts, taken
-from reporter.starter.survey import Roles, Survey, label_of
 
 Rows = list[list[str]]
 
@@ -23,10 +25,13 @@ SPLIT_POLLS = 0.2
 # It also does if polls with different values differ this many times as much as polls with the
 # same one, and by more than this many points.
 SPLIT_RATIO, SPLIT_POINTS = 2.5, 5
+FEWEST_STEPS = 3
 # One electorate is the subject of a table if it has this many times the rows of any other.
 DOMINANT = 5
 MOST_OPTIONS = 20
-# Stands in `Told.where` for every value of a column.
+# How many rows are enough to see how a table groups them, and how many to see how figures move.
+MOST_ROWS, RECENT_ROWS = 20_000, 300
+# Stands in `Replies.where` for every value of a column.
 EVERY = "*"
 
 
@@ -41,17 +46,9 @@ class Subset:
     doubts: list[Doubt] = field(default_factory=list)
 
     def of(self, sheet: Sheet) -> Sheet:
-        wanted = {sheet.find(label)[0][0]: key(value) for label, value in self.where.items()}
-        kept = [
-            number
-            for number, row in enumerate(sheet.rows)
-            if all(key(cell(row, column)) == value for column, value in wanted.items())
-        ]
-        return sheet.only(kept)
-
-
-def cell(row: list[str], column: int) -> str:
-    return row[column] if column < len(row) else ""
+        for label, value in self.where.items():
+            sheet = rows_with(sheet, sheet.find(label)[0][0], [value])
+        return sheet
 
 
 def polls_of(rows: Rows, roles: Roles) -> list[Rows]:
@@ -59,36 +56,39 @@ def polls_of(rows: Rows, roles: Roles) -> list[Rows]:
     varying = ("answer", "share", "sample_size")
     details = [column for role, own in roles.items() if role not in varying for column in own]
     polls: dict[tuple[str, ...], Rows] = defaultdict(list)
-    for row in rows[:20_000]:
-        polls[tuple(cell(row, column) for column in details)].append(row)
+    for row in rows[:MOST_ROWS]:
+        polls[tuple(row[column] for column in details)].append(row)
     return list(polls.values())
 
 
-def choose_rows(survey: Survey, roles: Roles, shares: list[int], told: Told) -> Subset:
-    subset, sheet = Subset(), survey.sheet
-    free = [i for i in range(len(survey.cells)) if i not in taken(roles) | set(survey.dated)]
-    rounds = [i for i in survey.labelled(words.ROUND, free) if 0 < len(survey.values(i)) <= 3]
-    races = [i for i in survey.labelled(words.RACE, free) if i in survey.texts]
-    for column in dict.fromkeys([*rounds, *spare_texts(survey, roles), *races]):
-        label, rows = label_of(sheet, column), subset.of(sheet).rows
-        cells = [clean(cell(row, column)) for row in rows if len(set(row)) > 2]
-        values = Counter(cells)
-        if len(set(map(key, values))) < 2 or told.where.get(label) == EVERY:
+def choose_rows(profile: Profile, roles: Roles, shares: list[int], replies: Replies) -> Subset:
+    """Go through the columns that have no role, and keep one part of the rows where they must."""
+    subset, sheet = Subset(), profile.sheet
+    free = [i for i in range(len(profile.cells)) if i not in taken(roles) | set(profile.dated)]
+    rounds = [i for i in profile.labelled(hints.ROUND, free) if 0 < len(profile.values(i)) <= 3]
+    races = [i for i in profile.labelled(hints.RACE, free) if i in profile.texts]
+    for column in dict.fromkeys([*rounds, *spare_texts(profile, roles), *races]):
+        label, kept = label_of(sheet, column), subset.of(sheet)
+        values = Counter(clean(row[column]) for row in kept.rows if len(set(row)) > 2)
+        if len(set(map(key, values))) < 2 or replies.where.get(label) == EVERY:
             continue
         known = roles | subset.roles
-        if label in told.where:
-            subset.where[label] = subset.subject = told.where[label]
+        if label in replies.where:
+            subset.where[label] = subset.subject = replies.where[label]
         elif says(vocabulary.SCOPE, label) and marks_national(label, values):
             continue  # the reader keeps to the national rows
         elif first := _first_round(label, values):
             subset.where[label] = first
-        elif says(vocabulary.ELECTORATE, label) or says(words.RACE, label):
+        elif says(vocabulary.ELECTORATE, label) or says(hints.RACE, label):
             _keep_one(subset, label, values, sure=_dominant(values))
-        elif "answer" in roles and _names_questions(rows, known, label, column):
+        elif "answer" in roles and _names_questions(kept.rows, known, label, column):
             subset.roles["answer"] = [column, *known["answer"]]
-        elif says(words.SCENARIO, label) or not _parts(survey, rows, known, shares, column):
+        elif says(hints.SCENARIO, label) or not (
+            _splits_polls(kept.rows, known, column)
+            or _sets_figures(profile, kept, known, shares, column)
+        ):
             continue
-        elif says(words.PERSON, label) and survey.labelled(words.APPROVE, shares):
+        elif says(hints.PERSON, label) and profile.labelled(hints.APPROVE, shares):
             subset.roles["leader"] = [column]
         elif whole := [value for value in values if value and says(vocabulary.NATIONAL, value)]:
             subset.where[label] = whole[0]
@@ -98,8 +98,8 @@ def choose_rows(survey: Survey, roles: Roles, shares: list[int], told: Told) -> 
 
 
 def _first_round(label: str, values: Counter[str]) -> str:
-    rounds = [v for v in values if says(words.ROUND, v) or says(words.ROUND, label)]
-    firsts = [value for value in rounds if says(words.FIRST, value)]
+    rounds = [v for v in values if says(hints.ROUND, v) or says(hints.ROUND, label)]
+    firsts = [value for value in rounds if says(hints.FIRST, value)]
     return firsts[0] if len(firsts) == 1 else ""
 
 
@@ -110,8 +110,9 @@ def _dominant(values: Counter[str]) -> bool:
 
 def _names_questions(rows: Rows, roles: Roles, label: str, column: int) -> bool:
     """Whether a column says which of a poll's questions each row answers."""
-    several = [len({cell(row, column) for row in poll}) > 1 for poll in polls_of(rows, roles)]
-    return says(words.QUESTION, label) and mostly(several, bool, SPLIT_POLLS)
+    return says(hints.QUESTION, label) and mostly(
+        polls_of(rows, roles), lambda poll: len({row[column] for row in poll}) > 1, SPLIT_POLLS
+    )
 
 
 def _keep_one(subset: Subset, label: str, values: Counter[str], *, sure: bool) -> None:
@@ -119,9 +120,9 @@ def _keep_one(subset: Subset, label: str, values: Counter[str], *, sure: bool) -
     subset.where[label] = subset.subject = names[0]
     if sure:
         return
-    options = {f"only {quoted(name)}": Told(where={label: name}) for name in names}
-    options["all of them: they are polls of one question"] = Told(where={label: EVERY})
-    options["all of them: they are people, each with a rating"] = Told(roles={"leader": label})
+    options = {f"only {quoted(name)}": Replies(where={label: name}) for name in names}
+    options["all of them: they are polls of one question"] = Replies(where={label: EVERY})
+    options["all of them: they are people, each with a rating"] = Replies(roles={"leader": label})
     finding = (
         f"The rows with {listing(names, 6)} under {quoted(label)} seem to be of different "
         f"questions or electorates, so only {quoted(names[0])} is read."
@@ -131,39 +132,35 @@ def _keep_one(subset: Subset, label: str, values: Counter[str], *, sure: bool) -
     subset.doubts.append(Doubt(f"where {label}", finding, remedy, (query,), (label,)))
 
 
-def _parts(survey: Survey, rows: Rows, roles: Roles, shares: list[int], column: int) -> bool:
-    """Whether rows with different values in a column measure different things."""
-    answers = roles.get("answer", [])
-    repeats = []
-    for poll in polls_of(rows, roles):
-        seen = defaultdict(set)
-        for row in poll:
-            seen[tuple(cell(row, i) for i in answers)].add(key(cell(row, column)))
-        repeats.append(any(len(own) > 1 for own in seen.values()))
-    return mostly(repeats, bool, SPLIT_POLLS) or _differ(survey, rows, roles, shares, column)
+def _splits_polls(rows: Rows, roles: Roles, column: int) -> bool:
+    """Whether many polls give one answer several times, under different values in a column."""
+
+    def is_split(poll: Rows) -> bool:
+        answers = [tuple(row[i] for i in roles.get("answer", ())) for row in poll]
+        values = [key(row[column]) for row in poll]
+        return len(set(zip(answers, values, strict=True))) > len(set(answers))
+
+    return mostly(polls_of(rows, roles), is_split, SPLIT_POLLS)
 
 
-def _differ(survey: Survey, rows: Rows, roles: Roles, shares: list[int], column: int) -> bool:
+def _sets_figures(
+    profile: Profile, sheet: Sheet, roles: Roles, shares: list[int], column: int
+) -> bool:
     """Whether a column's value tells more of a poll's figures than the poll's date does."""
-    firms = {(cell(row, i), cell(row, column)) for row in rows for i in roles.get("pollster", ())}
+    firms = {(row[i], row[column]) for row in sheet.rows for i in roles.get("pollster", ())}
     if not shares or 1 < len(dict(firms)) == len(firms):
         return False  # each firm has one value, so this is a house effect
     if "answer" in roles:
-        names = Counter(cell(row, roles["answer"][-1]) for row in rows)
-        rows = [
-            row
-            for row in rows
-            if cell(row, roles["answer"][-1]) == max(names, key=names.__getitem__)
-        ]
-    rows = sorted(rows, key=lambda row: survey.when(row, roles))[-300:]
-    largest = max(shares, key=lambda i: sum(total(row, [i]) for row in rows))
-    figures = [(key(cell(r, column)), share) for r in rows if (share := total(r, [largest]))]
-    factor = 100 if figures and median(share for _, share in figures) <= 1 else 1
-    across = [abs(a - b) for (one, a), (other, b) in pairwise(figures) if one != other]
+        names = roles["answer"][-1]
+        sheet = rows_with(sheet, names, [mode(sheet.cells(names))])
+    rows = profile.newest_first(sheet, roles).rows[:RECENT_ROWS]
+    largest = max(shares, key=lambda i: sum(figure(row[i]) for row in rows))
+    figures = [(key(row[column]), share) for row in rows if (share := figure(row[largest]))]
     runs = defaultdict(list)
     for value, share in figures:
         runs[value].append(share)
     within = [abs(a - b) for own in runs.values() for a, b in pairwise(own)]
-    if len(across) < 3 or len(within) < 3:
+    across = [abs(a - b) for (one, a), (other, b) in pairwise(figures) if one != other]
+    if min(len(across), len(within)) < FEWEST_STEPS:
         return False
-    return mean(across) > max(SPLIT_RATIO * mean(within), SPLIT_POINTS / factor)
+    return mean(across) > max(SPLIT_RATIO * mean(within), SPLIT_POINTS / scale(sheet, [largest]))

@@ -10,6 +10,13 @@ from typing import Any
 
 from reporter.reasons import Reason
 
+# Per cent by answer. A mapped answer that was left blank has None.
+Figures = dict[str, float | None]
+
+# Joins each source to its polls, and each poll to its version in force.
+IN_FORCE = """sources s JOIN polls p ON p.source = s.id JOIN poll_revisions r
+              ON r.id = (SELECT max(id) FROM poll_revisions WHERE poll = p.id)"""
+
 
 @dataclass(slots=True)
 class Record:
@@ -21,28 +28,40 @@ class Record:
     sample_size: int | None = None
     method: str = ""
     population: str = ""
-    # Per cent by series and answer; None for a mapped answer that was left blank.
-    figures: dict[str, dict[str, float | None]] = field(default_factory=dict)
+    # By series.
+    figures: dict[str, Figures] = field(default_factory=dict)
     # Whom each popularity series rates, where the source says.
     leaders: dict[str, str] = field(default_factory=dict)
     # What cannot be read or cannot be so, by series; under "" for the whole row.
     faults: dict[str, Reason] = field(default_factory=dict)
     # What is suspect about the row, but for a person to overrule.
     doubt: Reason | None = None
-    # A change to the rest is no correction.
+    # A change to the next three fields is no correction, so they are not compared.
     # By series and label, the shares of parties or candidates in columns that no answer maps.
     unmapped: dict[str, dict[str, float]] = field(default_factory=dict, compare=False)
     link: str = field(default="", compare=False)
     place: str = field(default="", compare=False)
 
+    @property
+    def midpoint(self) -> dt.date:
+        """The middle of its fieldwork, or the earliest date there is if it has none."""
+        if not self.start or not self.end:
+            return dt.date.min
+        return self.start + (self.end - self.start) // 2
+
 
 @dataclass(slots=True)
 class Stored:
+    """A poll's version in force."""
+
     record: Record
     source: str
+    # Its row in the store, and the id under which it is published.
     id: int = 0
     tag: str = ""
+    # The source's revision in which this version was first seen.
     revision: str = ""
+    # A poll that has rolled off its source is no longer listed, but is not withdrawn.
     listed: bool = True
     withdrawn: bool = False
     # The firm's other spellings in this poll's earlier versions.
@@ -92,9 +111,7 @@ def count_listed(db: sqlite3.Connection, source: str) -> int:
 def poll_days(db: sqlite3.Connection, source: str) -> list[dt.date]:
     """The days on which a source's polls ended, oldest first."""
     rows = db.execute(
-        """SELECT DISTINCT json_extract(record, '$.end') AS day
-           FROM sources s JOIN polls p ON p.source = s.id JOIN poll_revisions r
-             ON r.id = (SELECT max(id) FROM poll_revisions WHERE poll = p.id)
+        f"""SELECT DISTINCT json_extract(record, '$.end') AS day FROM {IN_FORCE}
            WHERE s.name = ? AND change != 'withdrawn' AND day NOTNULL ORDER BY day""",
         (source,),
     )
@@ -104,9 +121,7 @@ def poll_days(db: sqlite3.Connection, source: str) -> list[dt.date]:
 def stored_polls(db: sqlite3.Connection, source: str) -> list[Stored]:
     """A source's polls as they now stand, in the order that they were first seen."""
     rows = db.execute(
-        """SELECT p.id, tag, link, listed, change, source_revision, record
-           FROM sources s JOIN polls p ON p.source = s.id JOIN poll_revisions r
-             ON r.id = (SELECT max(id) FROM poll_revisions WHERE poll = p.id)
+        f"""SELECT p.id, tag, link, listed, change, source_revision, record FROM {IN_FORCE}
            WHERE s.name = ? ORDER BY p.id""",
         (source,),
     )
@@ -142,23 +157,35 @@ def save_source(db: sqlite3.Connection, name: str, state: SourceState) -> int:
     return db.execute("SELECT id FROM sources WHERE name = ?", (name,)).fetchone()[0]
 
 
-def save_revision(
-    db: sqlite3.Connection, source_id: int, poll: Stored, change: str, today: dt.date
-) -> None:
-    """Record a poll's new version. A poll seen for the first time gets its id here."""
-    text = _serialise(poll.record)
-    if poll.id:
-        save_listing(db, [poll])
-    else:
+def add_polls(db: sqlite3.Connection, source_id: int, polls: list[Stored], today: dt.date) -> None:
+    """Store polls that are seen for the first time, and give each its id and tag."""
+    last = db.execute("SELECT coalesce(max(id), 0) FROM polls").fetchone()[0]
+    texts = [_serialise(poll.record) for poll in polls]
+    for number, (poll, text) in enumerate(zip(polls, texts, strict=True), last + 1):
         # A poll may be corrected and its first version then return as another poll.
         seed = f"{source_id} {poll.revision} {poll.record.place} {text}"
-        poll.tag = hashlib.sha256(seed.encode()).hexdigest()[:12]
-        query = "INSERT INTO polls (source, tag, link, listed) VALUES (?, ?, ?, 1)"
-        poll.id = db.execute(query, (source_id, poll.tag, poll.record.link)).lastrowid or 0
-    db.execute(
+        poll.id, poll.tag = number, hashlib.sha256(seed.encode()).hexdigest()[:12]
+    db.executemany(
+        "INSERT INTO polls (id, source, tag, link, listed) VALUES (?, ?, ?, ?, 1)",
+        ((poll.id, source_id, poll.tag, poll.record.link) for poll in polls),
+    )
+    _add_versions(db, polls, texts, "added", today)
+
+
+def revise_polls(db: sqlite3.Connection, polls: list[Stored], change: str, today: dt.date) -> None:
+    """Store a new version of each of these polls."""
+    save_listing(db, polls)
+    _add_versions(db, polls, [_serialise(poll.record) for poll in polls], change, today)
+
+
+def _add_versions(
+    db: sqlite3.Connection, polls: list[Stored], texts: list[str], change: str, today: dt.date
+) -> None:
+    day = today.isoformat()
+    db.executemany(
         """INSERT INTO poll_revisions (poll, change, recorded, source_revision, record)
            VALUES (?, ?, ?, ?, ?)""",
-        (poll.id, change, today.isoformat(), poll.revision, text),
+        ((p.id, change, day, p.revision, text) for p, text in zip(polls, texts, strict=True)),
     )
 
 
@@ -201,7 +228,7 @@ def _parse(text: str, link: str) -> Record:
         values["faults"] = {name: _reason(fault) for name, fault in values["faults"].items()}
     if "doubt" in values:
         values["doubt"] = _reason(values["doubt"])
-    return Record(**{"pollster": "", "link": link} | values)
+    return Record(values.pop("pollster", ""), link=link, **values)
 
 
 def _reason(values: dict[str, Any]) -> Reason:

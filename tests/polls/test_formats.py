@@ -139,6 +139,12 @@ def test_a_pages_declared_charset_is_honoured(desk, declared, saved, firm):
     assert desk.dates() == ["2026-05-03 2026-05-07"]
 
 
+@pytest.mark.parametrize(("saved", "noted"), [("cp1250", True), ("utf-8", False)])
+def test_accents_in_an_unlabelled_code_page_are_shown_for_checking(desk, saved, noted):
+    desk.read(lines([HEADER, ["2026-05-03", "Průzkum", 900, 52, 48]]).encode(saved), COLUMNS)
+    assert any("gives 'Prùzkum'. If those" in note for note in desk.reports[0].notes) == noted
+
+
 @given(st.dates(dt.date(1955, 1, 1), dt.date(2060, 1, 1)))
 def test_a_day_number_is_the_spreadsheets_own_date(day):
     assert from_serial(str(openpyxl.utils.datetime.to_excel(day))) == day.isoformat()

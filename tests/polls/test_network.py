@@ -66,7 +66,7 @@ def test_a_failed_fetch_names_its_cause_and_no_secret(
     desk, server, online, monkeypatch, reply, cause
 ):
     monkeypatch.setattr("reporter.sources.web.TIMEOUT", 0.05 if callable(reply) else 20)
-    monkeypatch.setattr("reporter.sources.web.MAX_BYTES", 1000)
+    monkeypatch.setattr("reporter.sources.grid.MAX_BYTES", 1000)
     server.replies.append(reply)
     error = desk.ingest().error
     assert cause in error

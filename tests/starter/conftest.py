@@ -35,6 +35,7 @@ class Proposed:
 
     def __init__(self, outcome, folder, read):
         self.doubts = " ".join(outcome.doubts)
+        self.summary = " ".join(outcome.summary)
         self.config = folder / "reporter.toml"
         self.tracker = load_tracker(folder)
         self.models = {name: series.model for name, series in self.tracker.series.items()}

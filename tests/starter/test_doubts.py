@@ -154,14 +154,20 @@ def test_questions_that_nothing_tells_apart_scatter_too_much(propose, table):
         ("Red,Blue,Green,Gold", lambda n, red: [63, 49, 22 + n % 2, 15], "stand beside others"),
         ("Red,Blue", lambda n, red: [50 + n * 0.31, 50 - n * 0.31], "as an average's do"),
         ("A,B,C,D,E", lambda n, red: [33 + n % 3, 28 - n % 3, 20, 12, 8], "as seats would"),
+        ("A,B,C,D,E", lambda n, red: [33 + n % 3, 28 - n % 3, 20, 12, 7], "as seats would"),
     ],
-    ids=["groups", "seats", "a weekly average", "a house of 101"],
+    ids=["groups", "seats", "a weekly average", "a house of 101", "a house of 100"],
 )
 def test_figures_that_add_up_by_chance_are_doubted(propose, table, header, cells, doubt):
     def row(number, day, firm, size, red):
         return [[day, *(round(cell, 2) for cell in cells(number, red))]]
 
     assert doubt in propose(table(header, [49], details="Date", row=row)).doubts
+
+
+def test_an_empty_column_of_firms_is_doubted(propose):
+    text = "Date,Pollster,Red,Blue\n3 May 2026,,52,48\n4 May 2026,,51,49\n"
+    assert "The column 'Pollster' is empty" in propose(text).doubts
 
 
 def test_a_partner_that_few_polls_give_apart_is_doubted(propose, table):
@@ -207,7 +213,7 @@ def test_an_unsure_init_exits_1_and_no_run_publishes(tmp_path, monkeypatch, caps
     assert execute(["init", "--from", str(CASES / "regions-as-parties.csv")]) == 1
     said = capsys.readouterr().err
     assert "'North' was taken" in said
-    assert "run --now" not in said
+    assert "reporter run" not in said
     assert execute(["ingest"]) == 0
     assert execute(["run", "--now"]) == 1
     assert not (tmp_path / "site").exists()

@@ -81,11 +81,12 @@ def test_a_party_whose_name_usually_means_something_else(newest, party):
     [
         ("Firm,Date,Red,Blue,Gold", "A,3 May 2026,48,45,2"),
         ("Firm,Date,Red,Blue,Other / Undecided", "A,3 May 2026,48,45,7"),
-        ("Firm,openness,seat,Date,Red,Blue", "A,7,2,3 May 2026,48,45"),
-        ("Poll #,Week,Firm,Date,Red,Blue", "40,41,A,3 May 2026,48,45"),
+        ("Firm,openness,seat,Date,Red,Blue", "A,7,2,3 May 2026,51.6,48.4"),
+        ("Poll #,Week,Firm,Date,Red,Blue", "40,41,A,3 May 2026,51.6,48.4"),
+        ("Election polls\nFirm,Date,Red,Blue", "A,3 May 2026,48,45"),
     ],
 )
-def test_two_sides_alone_are_a_contest_without_its_undecided(newest, header, row):
+def test_the_two_sides_of_a_vote_are_a_contest_without_its_undecided(newest, header, row):
     assert newest(f"{header}\n{row}\n") == {"tpp.Red": 51.6, "tpp.Blue": 48.4}
 
 
@@ -244,6 +245,8 @@ def test_spreadsheet_day_numbers_are_dates(propose):
         ("polls.csv", "Better,Same,Worse", [25, 35, 40], ("Better", "Same", "Worse")),
         ("polls.csv", "Elegedett,Nem elegedett", [44, 52], ("Elegedett", "Nem elegedett")),
         ("polls.csv", "Ash,Birch,Uncommitted", [50, 36, 14], ("Ash", "Birch")),
+        ("polls.csv", "Ash,Birch,Unsure", [50, 44, 6], ("Ash", "Birch")),
+        ("polls.csv", "Ash,Birch", [50, 46], ("Ash", "Birch")),
         ("best PM.csv", "Ash,Birch,Unsure", [50, 44, 6], ("Ash", "Birch")),
         ("preferred leader.csv", "Ash,Birch,Elm", [30, 25, 12], ("Ash", "Birch", "Elm")),
     ],
@@ -387,3 +390,45 @@ def test_answers_of_a_long_table_are_not_dropped_unremarked_to_make_it_add_up(pr
 
     proposed = propose(table("Party,Share", VOTES, row=row))
     assert "The answers add to 108" in proposed.doubts
+
+
+def test_a_table_of_two_columns_is_read(newest):
+    assert newest("Date,Approve\n3 May 2026,41\n10 May 2026,43\n") == {"approval.approve": 43}
+
+
+def test_the_newest_polls_choose_the_parties_though_their_years_stand_apart(propose):
+    def rows(year, days, gold, green):
+        dates = (dt.date(year, 1, 13) + dt.timedelta(3 * number) for number in range(days))
+        return [f"{year},{day:%d %b},A,{40 + day.day % 3},35,{gold},{green},13" for day in dates]
+
+    lines = [
+        "Year,Date,Firm,Red,Blue,Gold,Green,Others",
+        *rows(2025, 60, 11, ""),
+        *rows(2026, 60, "", 11),
+    ]
+    answers = propose("\n".join(lines)).tracker.series["votes"].answers
+    assert answers == ("Red", "Blue", "Green", "Others")
+
+
+def test_a_last_party_that_may_be_the_others_is_remarked_on(propose, table):
+    proposed = propose(table("Red,Blue,Green,Wengine", [44, 33, 16, 7]))
+    assert not proposed.doubts
+    assert "if 'Wengine' means the others" in proposed.summary
+
+
+@pytest.mark.parametrize(("others", "sign"), [("Others", ""), ("Grey", "%")])
+def test_whole_shares_that_a_firm_made_add_to_100_are_no_seats(propose, table, others, sign):
+    def row(number, day, firm, *_):
+        shares = [33 + number % 3, 28 - number % 3, 20, 12, 7]
+        return [[day, firm, *(f"{share}{sign}" for share in shares)]]
+
+    header = f"Red,Blue,Green,Gold,{others}"
+    assert not propose(table(header, [49], details="Date,Firm", row=row)).doubts
+
+
+def test_the_commented_settings_work_once_they_are_uncommented(propose, table, tmp_path):
+    config = propose(table("Red,Blue,Green,Gold,Others", VOTES, polls=3)).config
+    text = config.read_text(encoding="utf-8")
+    config.write_text(text.replace("# seats", "seats").replace("# report", "report"), "utf-8")
+    tracker = load_tracker(tmp_path)
+    assert (tracker.series["votes"].seats.total, list(tracker.report.colours)) == (100, ["Red"])

@@ -30,30 +30,37 @@ def choose(
     )
     shown = [best]
     for other in others:
-        ours, theirs = best.row.record, other.row.record
-        same_source = other.row.source == best.row.source
-        if same_source and best.status == "used" and _other_scenario(best, other, question, rules):
-            if other.status in ("used", "held"):
-                other.set_aside("excluded", SCENARIO)
-        elif other.status != "used":
-            if other.status != "held" and not same_source:
-                continue
-        elif not same_source:
-            continue
-        elif key(theirs.population) != key(ours.population):
-            text = f"the same poll is used for {ours.population or 'another population'}"
-            other.set_aside("excluded", Reason("population", text))
-        elif other.shares == best.shares:
-            continue
-        elif not other.accepted:
-            other.set_aside("held", CONFLICT)
-        shown.append(other)
+        if other.row.source != best.row.source:
+            # Another source's copy of the poll is news only where something is wrong with it.
+            if other.status == "held":
+                shown.append(other)
+        elif _set_aside(other, best, question, rules):
+            shown.append(other)
     _number(shown, poll)
-    if best.row.source != poll[0].source and not (
-        poll[0].record.faults.get("") or poll[0].record.doubt
+    latest = poll[0]
+    if best.row.source != latest.source and not (
+        latest.record.faults.get("") or latest.record.doubt
     ):
-        best.lead = poll[0].record
+        best.reference = latest.record
     return shown
+
+
+def _set_aside(other: Verdict, best: Verdict, question: Question, rules: Rules) -> bool:
+    """Give a row its reason for yielding to the best of its source. False if it only repeats it."""
+    population = best.row.record.population
+    if best.status == "used" and _other_scenario(best, other, question, rules):
+        if other.status in ("used", "held"):
+            other.set_aside("excluded", SCENARIO)
+    elif other.status != "used":
+        pass  # it has a reason already
+    elif key(other.row.record.population) != key(population):
+        text = f"the same poll is used for {population or 'another population'}"
+        other.set_aside("excluded", Reason("population", text))
+    elif other.shares == best.shares:
+        return False
+    elif not other.accepted:
+        other.set_aside("held", CONFLICT)
+    return True
 
 
 def _mismatch(verdict: Verdict, question: Question, rules: Rules) -> tuple[object, ...]:

@@ -14,6 +14,8 @@ MRP = re.compile(r"\W+MRP(?: (?:poll|model))?\W*$|\s*[(\[]MRP[)\]]", re.IGNORECA
 
 
 class Firms:
+    """Called with any spelling, it gives the firm's name."""
+
     def __init__(
         self, printed: Iterable[str], aliases: Mapping[str, str], chosen: Iterable[str]
     ) -> None:

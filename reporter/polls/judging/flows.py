@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from reporter.config import Tracker
 from reporter.config.contests import flows_for
-from reporter.polls.judging.identity import midpoint
 from reporter.polls.judging.screening import no_figure
 from reporter.polls.judging.verdict import Verdict
 from reporter.reasons import Reason
@@ -23,7 +22,7 @@ def by_flows(name: str, tracker: Tracker, primaries: Iterable[Verdict]) -> Itera
         if primary.status != "used":
             continue
         verdict = replace(primary, series=name, printed={}, shares={}, fresh=1.0)
-        earlier = bisect.bisect_left(elections, midpoint(primary.lead))
+        earlier = bisect.bisect_left(elections, primary.reference.midpoint)
         if absent := [answer for answer in (side, rival) if answer not in primary.shares]:
             verdict.set_aside("held", no_figure(absent[0]))
         elif not earlier:

@@ -8,19 +8,19 @@ from functools import lru_cache
 
 from reporter.config.series import Series, Term
 from reporter.config.sources import UNDECIDED
-from reporter.polls.reading.mapping import same_person
-from reporter.polls.reading.vocabulary import POPULATIONS, says
-from reporter.polls.text import key
-from reporter.store.polls import Record, Stored
+from reporter.polls.text import key, same_person
+from reporter.polls.vocabulary import POPULATIONS, says
+from reporter.store.polls import Figures, Record, Stored
 
 # How many like rows a row is compared with, which keeps the work linear in any file.
 LOOK_BACK = 8
-
-
-def midpoint(record: Record) -> dt.date:
-    if not record.start or not record.end:
-        return dt.date.min
-    return record.start + (record.end - record.start) // 2
+# A further answer with this many points makes another question. Firms list or omit smaller ones.
+REAL_RIVAL = 5
+# Two polls with no more figures than this often have the same ones by chance.
+FEW_FIGURES = 3
+# Two sources may date one poll differently: one by a release this many days after the fieldwork,
+# or with midpoints this many days apart.
+RELEASE_DAYS, MIDPOINT_DAYS = 3, 2
 
 
 def term_on(series: Series, day: dt.date) -> Term | None:
@@ -34,8 +34,17 @@ def population_key(text: str) -> str:
 
 def row_key(record: Record) -> tuple[object, ...]:
     """What tells one row of a source from another, apart from its figures."""
-    details = (record.pollster, record.method, record.population, *record.leaders.values())
-    return (record.start, record.end, *map(key, details))
+    return (*_sample_key(record), *map(key, record.leaders.values()))
+
+
+def _sample_key(record: Record) -> tuple[object, ...]:
+    return (
+        record.start,
+        record.end,
+        key(record.pollster),
+        key(record.method),
+        key(record.population),
+    )
 
 
 def merge_rows(records: list[Record]) -> list[Record]:
@@ -43,9 +52,7 @@ def merge_rows(records: list[Record]) -> list[Record]:
     merged: list[Record] = []
     alike: dict[tuple[object, ...], list[Record]] = defaultdict(list)
     for record in records:
-        rows = alike[
-            record.start, record.end, *map(key, (record.pollster, record.method, record.population))
-        ]
+        rows = alike[_sample_key(record)]
         first = next((row for row in rows[-LOOK_BACK:] if _agree(row, record)), None)
         if first is None:
             rows.append(record)
@@ -64,13 +71,14 @@ def merge_rows(records: list[Record]) -> list[Record]:
     return merged
 
 
-def _one_side(figures: dict[str, float | None]) -> bool:
+def _one_side(figures: Figures) -> bool:
     """Whether these are what another contest's row shows of this one."""
     sides = [share for answer, share in figures.items() if answer != UNDECIDED]
     return len(sides) == 2 and sides.count(None) == 1
 
 
 def _agree(one: Record, other: Record) -> bool:
+    """Whether two rows of one firm and dates contradict each other in nothing."""
     if one.sample_size and other.sample_size and one.sample_size != other.sample_size:
         return False
     if (one.doubt, one.faults.get("")) != (other.doubt, other.faults.get("")):
@@ -84,10 +92,14 @@ def _agree(one: Record, other: Record) -> bool:
     )
 
 
-def field_of(record: Record, series: str) -> set[str]:
-    """Whom a row offers for a series, mapped or not. Rows with other fields are scenarios."""
+def field_of(record: Record, series: str, least: float = 0) -> set[str]:
+    """Whom a row offers for a series: its answers, and the unmapped who have at least `least`.
+
+    Rows with other fields are scenarios.
+    """
     given = {answer for answer, share in record.figures[series].items() if share is not None}
-    return given - {UNDECIDED} | record.unmapped.get(series, {}).keys()
+    unmapped = {who for who, share in record.unmapped.get(series, {}).items() if share >= least}
+    return (given - {UNDECIDED}) | unmapped
 
 
 def _rate_others(one: Record, other: Record, series: str) -> bool:
@@ -141,13 +153,17 @@ def _within_source(rows: list[Stored]) -> list[list[Stored]]:
 
 
 def _other_sample(one: Record, other: Record) -> bool:
+    """Whether two rows put one question to one population, but with other sizes and figures."""
     return (
         population_key(one.population) == population_key(other.population)
         and bool(one.sample_size and other.sample_size)
         and one.sample_size != other.sample_size
         and bool(distance(one, other))
         # Each scenario of one poll may give the number who chose a candidate in it.
-        and all(field_of(one, s) == field_of(other, s) for s in one.figures.keys() & other.figures)
+        and all(
+            field_of(one, name, REAL_RIVAL) == field_of(other, name, REAL_RIVAL)
+            for name in one.figures.keys() & other.figures
+        )
     )
 
 
@@ -155,11 +171,11 @@ def _join(earlier: list[list[Stored]], later: list[list[Stored]]) -> list[list[S
     """Pair off two sources' polls by one firm, the most alike first."""
     if not earlier:
         return later
-    earlier = sorted(earlier, key=lambda poll: midpoint(poll[0].record))
-    days = [midpoint(poll[0].record) for poll in earlier]
+    earlier = sorted(earlier, key=lambda poll: poll[0].record.midpoint)
+    days = [poll[0].record.midpoint for poll in earlier]
     pairs = []
     for j, poll in enumerate(later):
-        at = bisect.bisect_left(days, midpoint(poll[0].record))
+        at = bisect.bisect_left(days, poll[0].record.midpoint)
         for i in range(max(at - LOOK_BACK, 0), min(at + LOOK_BACK, len(earlier))):
             if (unlikeness := _unlikeness(earlier[i][0].record, poll[0].record)) is not None:
                 pairs.append((unlikeness, i, j))
@@ -178,14 +194,14 @@ def _join(earlier: list[list[Stored]], later: list[list[Stored]]) -> list[list[S
 def _unlikeness(one: Record, other: Record) -> float | None:
     """Days plus points between two sources' rows, or None if they cannot be one poll."""
     assert one.start and one.end and other.start and other.end
-    apart = abs((midpoint(one) - midpoint(other)).days)
+    apart = abs((one.midpoint - other.midpoint).days)
     gap = (max(one.start, other.start) - min(one.end, other.end)).days  # negative for an overlap
-    if gap > 3:
+    if gap > RELEASE_DAYS:
         return None
     points = distance(one, other)
     # A lone date may be any day of the fieldwork or, where the figures agree, the day of release.
     if one.start == one.end or other.start == other.end:
         same = gap <= 0 or points == 0
     else:
-        same = (gap < 0 and apart <= 2) or (gap <= 0 and points == 0)
+        same = (gap < 0 and apart <= MIDPOINT_DAYS) or (gap <= 0 and points == 0)
     return apart + (points or 0) if same else None

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from reporter.config import Series
+from reporter.config.sources import people_of
 from reporter.polls.judging.identity import term_on
-from reporter.polls.reading.mapping import same_person
-from reporter.polls.text import key, quoted
+from reporter.polls.text import key, quoted, same_person
 from reporter.reasons import Reason
 
 # How alike two names must be, by difflib's ratio, for one to be a slip for the other.
@@ -32,7 +32,7 @@ def whom(series: Series, printed: str, day: dt.date, aliases: Mapping[str, str])
     term = term_on(series, day)
     if not name and not term:
         return Rated("", "excluded", Reason("early", "it precedes the first term"))
-    own = _matches(tuple(term.leader for term in series.terms), name)
+    own = _matches(tuple(people_of(series)), name)
     if term and (not name or term.leader in own):
         return Rated(term.leader)
     if not own:

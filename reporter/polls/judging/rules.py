@@ -9,9 +9,13 @@ from typing import TypeVar
 from reporter.config import Tracker
 from reporter.config.sources import Rule, named
 from reporter.polls.judging.firms import Firms, commonest_spellings, former_names
-from reporter.polls.judging.identity import midpoint, population_key
+from reporter.polls.judging.identity import population_key
 from reporter.polls.text import key, quoted
 from reporter.store.polls import Record, Stored
+
+# A firm with no more polls than this may be another one misspelt, if the names are this alike by
+# difflib's ratio. Only so many names of each sort are compared.
+RARE, SLIP, MOST_COMPARED = 2, 0.88, 50
 
 R = TypeVar("R", bound=Rule)
 
@@ -48,7 +52,7 @@ class Rules:
         if not self.config.split:
             return None
         splits = [s.date for s in self.config.split if self.names(s.pollster, record.pollster)]
-        return max((day for day in splits if day <= midpoint(record)), default=None)
+        return max((day for day in splits if day <= record.midpoint), default=None)
 
     def preference(self, record: Record) -> int:
         """Lower for a population that is preferred."""
@@ -87,13 +91,13 @@ def lookalikes(tracker: Tracker, records: Sequence[Record]) -> list[str]:
     """Notes on rare firms whose names are a slip away from a common one's."""
     firm = _firms(tracker, records)
     counts = Counter(firm(record.pollster) for record in records)
-    common = [name for name, count in counts.most_common(50) if count > 2]
-    rare = [name for name, count in counts.items() if count <= 2][:50]
+    common = [name for name, count in counts.most_common(MOST_COMPARED) if count > RARE]
+    rare = [name for name, count in counts.items() if count <= RARE][:MOST_COMPARED]
     return [
         f"{quoted(name)} counts as a firm of its own. If it is {quoted(like)}, add it to "
         "[polls.aliases]."
         for name in rare
-        for like in difflib.get_close_matches(name, common, n=1, cutoff=0.88)
+        for like in difflib.get_close_matches(name, common, n=1, cutoff=SLIP)
     ]
 
 

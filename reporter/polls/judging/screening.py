@@ -6,11 +6,12 @@ from statistics import median
 from typing import NamedTuple
 
 from reporter.config.sources import UNDECIDED
-from reporter.polls.reading.columns import HIGHEST_TOTAL, LOWEST_TOTAL
-from reporter.polls.reading.figures import Figures
 from reporter.questions import Question
 from reporter.reasons import Reason
+from reporter.store.polls import Figures
 
+# Rounding can take a poll's parties this far from 100.
+LOWEST_TOTAL, HIGHEST_TOTAL = 97, 103
 # With a party blank, a wider gap than this may be that party.
 MOST_UNDECIDED_BESIDE_A_BLANK = 8
 # A slip among the don't-knows, which are not modelled, must be large to cast doubt on the rest.
@@ -19,6 +20,9 @@ HIGHEST_TOTAL_WITH_UNDECIDED = 105
 NEVER_ZERO = 3
 # More undecided voters than rounding could account for.
 MANY_UNDECIDED = 5
+# A smaller figure for one of two sides, or in a rating, is a proportion or a slip.
+LEAST_SCALED, LEAST_AS_PRINTED = 2, 1
+# How many polls show the level that an answer has been polling at.
 RECENT_POLLS = 5
 
 Shares = dict[str, float]
@@ -36,7 +40,8 @@ class History:
     """What a series' earlier used polls showed, by which the next one's blanks are understood."""
 
     recent: deque[Shares] = field(default_factory=lambda: deque(maxlen=RECENT_POLLS))
-    last_printed: dict[str, Figures] = field(default_factory=dict)  # by firm
+    # Each firm's last poll.
+    last_printed: dict[str, Figures] = field(default_factory=dict)
 
     def add(self, firm: str, figures: Figures, shares: Shares) -> None:
         self.recent.append(shares)
@@ -64,11 +69,11 @@ def no_figure(answer: str) -> Reason:
     return Reason("no_figure", f"it gives no figure for {answer}", name=answer)
 
 
-def _total(subject: str, total: float, more: str = "") -> Reason:
+def _bad_total(subject: str, total: float, more: str = "") -> Reason:
     return Reason("total", f"{subject} to {total:g}{more}", number=round(total, 6))
 
 
-def _tiny(given: Shares, least: float, where: str) -> Reason | None:
+def _too_small(given: Shares, least: float, where: str) -> Reason | None:
     if (share := min(given.values())) >= least:
         return None
     return Reason("share", f"a share of {share:g} is not credible {where}", number=share)
@@ -95,10 +100,13 @@ def _sides(question: Question, figures: Figures, given: Shares) -> Screened:
         side = min(given, key=given.__getitem__)
         return Screened({}, Reason("zero", f"it gives {side} no votes at all", name=side))
     total = sum(given.values())
+    # Each side may have been rounded up by as much as a point.
     if total > 100 + len(given) or total + undecided < 100 - question.most_undecided:
         sides = "two sides" if question.two_sided else "shares"
-        return Screened(_scaled(given), _total(f"its {sides} add", total))
-    return Screened(_scaled(given), _tiny(given, 2, "in a contest"))
+        unexplained = total < 100 and UNDECIDED not in figures
+        remedy = "; if the rest are undecided, map their column as undecided" if unexplained else ""
+        return Screened(_scaled(given), _bad_total(f"its {sides} add", total, remedy))
+    return Screened(_scaled(given), _too_small(given, LEAST_SCALED, "in a contest"))
 
 
 def _with_remainder(
@@ -114,16 +122,19 @@ def _with_remainder(
         gone = figures.keys() - question.answers - {UNDECIDED}
         rest = given[remainder] + sum(figures[answer] or 0 for answer in gone)
     else:
-        left = 100 - counted
-        rest = max(left - undecided if undecided <= left + HIGHEST_TOTAL - 100 else left, 0)
+        # Undecided voters who do not fit beside the parties were already left out of their shares.
+        beside = undecided if counted + undecided <= HIGHEST_TOTAL else 0
+        rest = max(100 - counted - beside, 0)
     total = counted + rest
     shares = _scaled(named | {remainder: rest})
     unexplained = 100 - total - undecided
     if total > HIGHEST_TOTAL + 1e-6 or unexplained > question.most_undecided:
-        return Screened(shares, _total("its shares add", total))
+        return Screened(shares, _bad_total("its shares add", total))
     blank = [a for a, share in figures.items() if share is None and a in question.named]
     if blank and unexplained > MOST_UNDECIDED_BESIDE_A_BLANK:
-        return Screened(shares, _total("its shares add", total, f", with no figure for {blank[0]}"))
+        return Screened(
+            shares, _bad_total("its shares add", total, f", with no figure for {blank[0]}")
+        )
     # Half of the parties and most of the vote are missing, so this is a fragment of a poll.
     if remainder not in given and len(blank) >= len(named) and rest > 50:
         return Screened(shares, no_figure(blank[0]))
@@ -168,13 +179,14 @@ def _as_printed(question: Question, figures: Figures, given: Shares, history: Hi
     total = sum(given.values())
     everyone = total + (figures.get(UNDECIDED) or 0)
     # A forced choice leaves nobody out, so rounding alone can take it past 100.
-    rounding = 0.5 * len(given) if question.competing else 0.5
-    shares = _scaled(given) if total > 100 + (0 if question.competing else rounding) else given
-    if total > 100 + rounding or everyone < 100 - question.most_undecided:
+    highest = 100 + 0.5 * (len(given) if question.competing else 1)
+    shares = _scaled(given) if total > (100 if question.competing else highest) else given
+    if total > highest or everyone < 100 - question.most_undecided:
         subject = " and ".join(given) if len(given) == 2 else "its shares"
-        return Screened(shares, _total(f"{subject} add", total))
+        return Screened(shares, _bad_total(f"{subject} add", total))
     if everyone > HIGHEST_TOTAL_WITH_UNDECIDED:
-        return Screened(shares, _total("with those who gave no answer it adds", everyone))
+        return Screened(shares, _bad_total("with those who gave no answer it adds", everyone))
     if question.competing and len(question.answers) > 2:
         return Screened(shares, _false_zero(given, history))
-    return Screened(shares, _tiny(given, 1, "as a rating" if question.rates else "in a contest"))
+    where = "as a rating" if question.rates else "in a contest"
+    return Screened(shares, _too_small(given, LEAST_AS_PRINTED, where))

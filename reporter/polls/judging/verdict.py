@@ -3,17 +3,17 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from reporter.polls.reading.figures import Figures
 from reporter.reasons import Reason
-from reporter.store.polls import Record, Stored
+from reporter.store.polls import Figures, Record, Stored
 
 
 @dataclass(slots=True)
 class Verdict:
     series: str
     row: Stored
-    # The row whose dates and sample the poll goes by, and the poll's id.
-    lead: Record
+    # The row whose dates and sample the poll goes by: the last source's, of those that list it.
+    reference: Record
+    # The poll's id.
     poll: str
     pollster: str
     house_since: dt.date | None
@@ -23,7 +23,9 @@ class Verdict:
     shares: dict[str, float]
     status: str = "used"
     cause: Reason | None = None
+    # The part of its sample that the firm's earlier polls did not cover.
     fresh: float = 1.0
+    # Whether an `accept` rule vouches for it.
     accepted: bool = False
 
     @property

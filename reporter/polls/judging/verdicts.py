@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from reporter.config import Series, Tracker
 from reporter.polls.judging.choosing import choose
 from reporter.polls.judging.flows import by_flows
-from reporter.polls.judging.identity import LOOK_BACK, distance, group_polls, midpoint
+from reporter.polls.judging.identity import FEW_FIGURES, LOOK_BACK, distance, group_polls
 from reporter.polls.judging.leaders import Rated, whom
 from reporter.polls.judging.rules import Rules, for_series
 from reporter.polls.judging.screening import History, screen
@@ -21,6 +21,10 @@ RESULT = Reason("result", "its date and figures are an election's, so it is no p
 NOBODY = Rated("")
 # A result may be dated when the count ends, and rounded to one decimal.
 COUNTING_DAYS, ROUNDING = 3, 0.1
+# A sample that is a multiple of this is a firm's target, and recurs.
+ROUND_SAMPLE = 50
+# A poll whose days were all covered before still has some respondents of its own.
+LEAST_NEW_DAYS = 0.5
 
 
 def judge(tracker: Tracker, sources: Sequence[list[Stored]]) -> list[Verdict]:
@@ -103,7 +107,7 @@ class _SeriesJudge:
         rated: Rated | None = NOBODY
         if self.question.rates:
             printed = record.leaders.get(name, "")
-            rated = whom(self.series, printed, midpoint(record), rules.firm.aliases)
+            rated = whom(self.series, printed, record.midpoint, rules.firm.aliases)
         if rated is None:
             return None
         firm, figures = rules.firm(record.pollster), record.figures[name]
@@ -140,14 +144,15 @@ def _check_release(verdict: Verdict, earlier: deque[Record]) -> None:
     """Notice a poll that was released again under another date."""
     record = verdict.row.record
     # Round sizes and unchanged figures are what honest trackers give week after week.
-    if not record.sample_size or record.sample_size % 50 == 0 or verdict.accepted:
+    if not record.sample_size or record.sample_size % ROUND_SAMPLE == 0 or verdict.accepted:
         return
     for other in earlier:
         if other.sample_size != record.sample_size or distance(record, other) != 0:
             continue
         assert record.start and other.end
         gap = (record.start - other.end).days
-        lone = record.start == record.end and sum(map(len, record.figures.values())) > 3
+        # A lone date may be that of a release, within the week after the fieldwork.
+        lone = record.start == record.end and sum(map(len, record.figures.values())) > FEW_FIGURES
         if gap <= 0 or (lone and gap < 7):
             text = f"it repeats the sample and figures of the poll that ended {other.end}"
             verdict.set_aside("excluded", Reason("repeat", text, day=other.end))
@@ -159,15 +164,24 @@ def _discount_overlaps(verdicts: list[Verdict], series: Series) -> None:
     """A rolling poll is new only for the days that the firm's earlier polls did not cover."""
     covered: dict[tuple[object, ...], set[int]] = defaultdict(set)
     for verdict in verdicts:
-        start, end = verdict.lead.start, verdict.lead.end
+        start, end = verdict.reference.start, verdict.reference.end
         if verdict.status == "used" and start and end:
             days = range(start.toordinal(), end.toordinal() + 1)
             person = _person(verdict, series)
             seen = covered[verdict.pollster, verdict.house_since, verdict.method, person]
             before = len(seen)
             seen.update(days)
-            verdict.fresh = max(len(seen) - before, 0.5) / len(days)
+            verdict.fresh = max(len(seen) - before, LEAST_NEW_DAYS) / len(days)
 
 
-def before_start(verdict: Verdict, series: Series) -> bool:
-    return bool(series.start and verdict.lead.end and verdict.lead.end < series.start)
+def start_of(tracker: Tracker, name: str) -> dt.date:
+    """A series made from primary votes starts with them, unless it has a start of its own."""
+    series = tracker.series[name]
+    return series.start or tracker.series[series.primaries or name].start or dt.date.min
+
+
+def judge_source(tracker: Tracker, rows: list[Stored]) -> list[Verdict]:
+    """The verdicts on one source's rows, from each series' start on."""
+    starts = {name: start_of(tracker, name) for name in tracker.series}
+    verdicts = judge(tracker, [rows])
+    return [v for v in verdicts if (v.reference.end or dt.date.max) >= starts[v.series]]

@@ -5,15 +5,17 @@ from collections import Counter
 from statistics import median_low
 
 from reporter.config.sources import UNDECIDED, Source
+from reporter.polls.judging.identity import REAL_RIVAL
 from reporter.polls.reading.layout import Layout
 from reporter.polls.reading.selection import no_column
 from reporter.polls.text import listing
 from reporter.questions import Question
 from reporter.store.polls import Record
 
-# With this many points, a further answer makes a choice another question.
-REAL_RIVAL = 5
+# Someone who is listed beside all the answers in this part of the polls takes the place of none.
+ALWAYS_LISTED = 0.75
 
+# Each table, with the records that were read from it.
 Read = list[tuple[Layout, list[Record]]]
 
 
@@ -49,13 +51,12 @@ def _in_other_rows(records: list[Record], name: str, question: Question) -> list
 
     whole = [record for record in records if not lacking(record)]
     last = max(map(_day, whole), default=dt.date.min)
-    # Someone who is nearly always listed beside the answers takes the place of none.
     beside = Counter(rival for record in whole for rival in record.unmapped.get(name, ()))
     rivals = {
         rival
         for record in records
         for rival in record.unmapped.get(name, ())
-        if _day(record) <= last and beside[rival] < 0.75 * len(whole)
+        if _day(record) <= last and beside[rival] < ALWAYS_LISTED * len(whole)
     }
 
     def other(record: Record) -> bool:

@@ -11,13 +11,19 @@ from babel import Locale
 from reporter.config.sources import DateOrder
 from reporter.polls.text import clean, words
 
-FIRST_YEAR = 1930
+# Stands in for a missing year, since it has every day that any year has.
+LEAP_YEAR = 2000
+# Two digits stand for a year in the century that starts here.
+PIVOT_YEAR = 1940
+LONGEST_DATE = 80
 ORDERS: dict[DateOrder, str] = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
-PARTS_OF_MONTH = {
+# The first and last day of each. None is the month's end.
+PARTS_OF_MONTH: dict[str, tuple[int, int | None]] = {
     "early": (1, 10), "debut": (1, 10), "anfang": (1, 10),
     "mid": (11, 20), "mi": (11, 20), "mitte": (11, 20),
-    "late": (21, 31), "fin": (21, 31), "ende": (21, 31),
+    "late": (21, None), "fin": (21, None), "ende": (21, None),
 }  # fmt: skip
+# Words that join the parts of a date, and say nothing themselves.
 FILLERS = {
     "c", "ca", "circa", "to", "and", "of", "from", "until", "through", "st", "nd", "rd", "th",
     "du", "au", "et", "le", "er", "vom", "bis", "und", "de", "del", "al", "a", "y", "e", "dal",
@@ -53,7 +59,7 @@ class Span(NamedTuple):
     def has_year(self) -> bool:
         return self.first.year is not None or self.last.year is not None
 
-    def dates(self, year: int = 2000) -> tuple[dt.date, dt.date]:
+    def dates(self, year: int = LEAP_YEAR) -> tuple[dt.date, dt.date]:
         """The first and last day, ending in `year` if the cell names none. May raise ValueError."""
         first, last = self
         crosses = first.month > last.month
@@ -107,16 +113,19 @@ def read_date(text: str, language: str = "en", order: DateOrder = "day-first") -
 def _in_any_order(text: str, language: str) -> Span | str | None:
     """A date that names its month, or else the digits that only an order can make sense of."""
     plain = NOTE.sub("", TIME.sub("", clean(text)))
-    if len(plain) > 80 or not re.search(r"\d|\w \w|\w-\w", plain):
+    if len(plain) > LONGEST_DATE or not re.search(r"\d|\w \w|\w-\w", plain):
         return None
     plain = re.sub(r"(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]", r"\1-\2-\3", plain)
     plain = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", plain)
     plain = re.sub(r"(\d/\d\d?)[- ](\d{4})\b", r"\1/\2", plain)  # 27/8-2025
-    if any(
-        word in month_names(language) for word in re.findall(r"[^\W\d]+", " ".join(words(plain)))
-    ):
-        return _in_words(plain, language)
-    return plain
+    if month_names(language).keys().isdisjoint(letter_runs(plain)):
+        return plain
+    return _in_words(plain, language)
+
+
+def letter_runs(text: str) -> list[str]:
+    """The words of a text that could name a month, even where they touch a number."""
+    return re.findall(r"[^\W\d]+", " ".join(words(text)))
 
 
 def from_serial(text: str) -> str:
@@ -129,7 +138,7 @@ def from_serial(text: str) -> str:
 
 
 def full_year(digits: str) -> int:
-    return int(digits) if len(digits) > 2 else FIRST_YEAR + 10 + (int(digits) - 40) % 100
+    return int(digits) if len(digits) > 2 else PIVOT_YEAR + (int(digits) - PIVOT_YEAR) % 100
 
 
 def _in_words(text: str, language: str) -> Span | None:
@@ -140,20 +149,17 @@ def _in_words(text: str, language: str) -> Span | None:
     days: list[int | None] = []
     months: list[int] = []
     years: list[tuple[int, int]] = []  # each with the number of months before it
-    for token in re.findall(r"\d+|\D+", " ".join(words(text))):
-        for word in token.split():
-            if word.isdecimal() and len(word) in (1, 2, 4):
-                if len(word) == 4:
-                    years.append((int(word), len(months)))
-                else:
-                    days.append(int(word))
-            elif word in month_names(language):
-                months.append(month_names(language)[word])
-            elif word in PARTS_OF_MONTH:
-                first, last = PARTS_OF_MONTH[word]
-                days += [first, None if last == 31 else last]
-            elif word not in FILLERS and word not in _weekdays(language):
-                return None
+    for word in re.findall(r"\d+|[^\d ]+", " ".join(words(text))):
+        if word.isdecimal() and len(word) == 4:
+            years.append((int(word), len(months)))
+        elif word.isdecimal() and len(word) <= 2:
+            days.append(int(word))
+        elif word in month_names(language):
+            months.append(month_names(language)[word])
+        elif word in PARTS_OF_MONTH:
+            days += PARTS_OF_MONTH[word]
+        elif word not in FILLERS and word not in _weekdays(language):
+            return None
     if not months or not (days or years):
         return None
     first_year = last_year = None
@@ -207,7 +213,3 @@ def _parts(numbers: list[str], order: str) -> dict[str, str]:
 def _day(parts: dict[str, str], other: dict[str, str]) -> Day:
     year = full_year(parts["y"]) if "y" in parts else None
     return Day(year, int(parts.get("m") or other["m"]), int(parts["d"]))
-
-
-def looks_like_date(text: str, language: str) -> bool:
-    return read_date(text, language) is not None

@@ -4,14 +4,16 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 from reporter.config.sources import DateOrder
+from reporter.polls.reading.columns import MOST
 from reporter.polls.reading.dates import ORDERS, from_serial, full_year, month_names, read_date
 from reporter.polls.reading.fieldwork import Dates, nearest, new_years, possible, read_column
 from reporter.polls.reading.layout import DATE_ROLES, Layout
 from reporter.polls.reading.sheets import YEAR, Sheet
-from reporter.polls.reading.vocabulary import YEARS, says
 from reporter.polls.text import clean, key, quoted
+from reporter.polls.vocabulary import YEARS, says
 from reporter.sources import SourceError
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -19,19 +21,22 @@ MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 SAME_POLL_DAYS = 60
 # A row is far out of order at this distance, as a slip in its year or month puts it.
 STRAY_DAYS = 150
+# A table is in date order if no more than one step in this many goes far the wrong way.
+STEPS_PER_STRAY = 20
+
+T = TypeVar("T")
 
 
 def date_cells(layout: Layout, language: str) -> list[tuple[str, str]]:
     """The texts that give each row's first and last day."""
     cells = []
-    for row in layout.table.rows:
-        start, end = layout.cell(row, "start"), layout.cell(row, "end")
-        either = "" if start and end else layout.cell(row, "date") or start or end
+    for start, end, date in zip(*map(layout.cells, ("start", "end", "date")), strict=True):
+        either = date or start or end
         cells.append((from_serial(start or either), from_serial(end or either)))
     if layout.details.keys().isdisjoint(("month", "start_month", "start_year")):
         return cells
     months, years, start_months, start_years = (
-        _filled_down([layout.cell(row, role) for row in layout.table.rows])
+        _where_it_changes(layout.cells(role))
         for role in ("month", "year", "start_month", "start_year")
     )
     return [
@@ -45,13 +50,16 @@ def date_cells(layout: Layout, language: str) -> list[tuple[str, str]]:
     ]
 
 
-def _filled_down(cells: list[str]) -> list[str]:
+def _where_it_changes(cells: list[str]) -> list[str]:
     """A column with its blanks filled from above, if it is written only where it changes."""
-    if any(cell and cell == below for cell, below in pairwise(cells)):
-        return cells
-    filled = [""]
-    for cell in cells:
-        filled.append(cell or filled[-1])
+    repeats = any(cell and cell == below for cell, below in pairwise(cells))
+    return cells if repeats else _filled_down(cells, "")
+
+
+def _filled_down(values: list[T], first: T) -> list[T]:
+    filled = [first]
+    for value in values:
+        filled.append(value or filled[-1])
     return filled[1:]
 
 
@@ -74,11 +82,9 @@ def read_fieldwork(
 ) -> list[Dates | str]:
     """Each row's first and last day, or else why it has none. `year` is the config's."""
     table = layout.table
-    bare = {
-        row
-        for row, pair in enumerate(cells)
-        if all((span := read_date(text, language, order)) and not span.has_year for text in pair)
-    }
+    texts = {text for pair in cells for text in pair}
+    lacking = {t for t in texts if (span := read_date(t, language, order)) and not span.has_year}
+    bare = {row for row, pair in enumerate(cells) if lacking.issuperset(pair)}
     near = _dates_beside(table, {row: cells[row][1] for row in bare}, language, order)
     stated = _stated_year(table, [i for role in DATE_ROLES for i in layout.details.get(role, ())])
     years = _year_column(layout, stated or year)
@@ -88,7 +94,7 @@ def read_fieldwork(
     yearless = bare - near.keys()
     if years or not (yearless and (stated or year)):
         return fieldwork
-    firms = [layout.cell(row, "pollster") for row in table.rows]
+    firms = layout.cells("pollster")
     # A table that is sorted by firm starts the year again for each.
     leaps = [
         row
@@ -127,7 +133,7 @@ def _dates_beside(
                 for row, day in days.items()
                 if nearest(read_date(yearless[row], language, order), day, SAME_POLL_DAYS)
             }
-            if close and len(close) >= 0.8 * len(days):
+            if close and len(close) >= MOST * len(days):
                 return close
     return {}
 
@@ -153,7 +159,7 @@ def _year_column(layout: Layout, first: int | None) -> list[int | None]:
     for column in layout.details.get("year") or [i for i in labelled if i not in layout.shares]:
         years = [_year(cell) for cell in table.cells(column)]
         if any(years):
-            return _carried_down(years, first)
+            return _filled_down(years, first)
     return []
 
 
@@ -164,17 +170,11 @@ def _divided_years(table: Sheet, year: int | None) -> list[int | None]:
     if first and not dividers[0] and year in (None, first):
         # These may stand below their polls. Full dates, or the first row, must tell.
         return [year, *[None] * (len(dividers) - 1)]
-    return _carried_down(dividers, year)
-
-
-def _carried_down(years: list[int | None], first: int | None) -> list[int | None]:
-    carried = [first]
-    for year in years:
-        carried.append(year or carried[-1])
-    return carried[1:]
+    return _filled_down(dividers, year)
 
 
 def _divider(row: list[str]) -> int | None:
+    """The year in a row that holds nothing else."""
     if len(set(row)) > 2:
         return None
     texts = {clean(cell) for cell in row} - {""}
@@ -191,7 +191,7 @@ def strays(days: Sequence[dt.date]) -> list[int]:
         return inside and (days[other] - days[one]).days * onward < -STRAY_DAYS
 
     breaks = [i for i in range(len(steps)) if back(i, i + 1)]
-    if len(days) < 4 or len(breaks) > max(1, sum(map(bool, steps)) // 20):
+    if len(days) < 4 or len(breaks) > max(1, sum(map(bool, steps)) // STEPS_PER_STRAY):
         return []
     # A stray is a row without which there is order. Where a table starts over, there is none.
     return sorted({i for at in breaks for i in (at, at + 1) if not back(i - 1, i + 1)})

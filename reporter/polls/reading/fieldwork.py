@@ -7,15 +7,18 @@ from functools import lru_cache
 from itertools import pairwise
 
 from reporter.config.sources import DateOrder
-from reporter.polls.reading.dates import FIRST_YEAR, ORDERS, Day, Span, month_names, read_date
-from reporter.polls.reading.vocabulary import MISSING, says
+from reporter.polls.reading.dates import LEAP_YEAR, ORDERS, Day, Span, month_names, read_date
 from reporter.polls.text import clean, key, quoted
+from reporter.polls.vocabulary import MISSING, says
 from reporter.sources import SourceError
 
-LAST_YEAR = 2200
+FIRST_YEAR, LAST_YEAR = 1930, 2200
+# Six months, in days.
 LONGEST_FIELDWORK = 184
 # How far from the next row a date may lie and still take its year from it.
 NEIGHBOURLY_DAYS = 120
+# A column mixes two orders if the dates that need one are this part of those that need the other.
+MIXED_ORDERS = 0.2
 
 Dates = tuple[dt.date, dt.date]
 
@@ -33,11 +36,9 @@ def settle_order(texts: Collection[str], language: str) -> DateOrder:
         differ = sorted(
             t for t in valid[best] & valid[rival] if readings[best][t] != readings[rival][t]
         )
-        if (
-            only_rival
-            and len(only_rival) * 5 >= len(only_best)
-            and "year-first" not in (best, rival)
-        ):
+        # A few dates in another order are slips, and only their own rows are held.
+        mixed = only_rival and len(only_rival) >= MIXED_ORDERS * len(only_best)
+        if mixed and "year-first" not in (best, rival):
             raise SourceError(
                 f"its dates mix two orders, as in {quoted(min(only_best))} and "
                 f"{quoted(min(only_rival))}. Write them one way, or set date_order."
@@ -51,12 +52,9 @@ def settle_order(texts: Collection[str], language: str) -> DateOrder:
 
 
 def possible(span: Span | None) -> Dates | None:
-    try:
-        start, end = span.dates() if span else (dt.date.max, dt.date.min)
-    except ValueError:
-        return None
-    in_order = 0 <= (end - start).days <= LONGEST_FIELDWORK
-    return (start, end) if in_order and FIRST_YEAR <= end.year <= LAST_YEAR else None
+    """A span's first and last day, if a poll could have been in the field for them."""
+    dates = _in_year(span) if span else None
+    return dates if dates and 0 <= (dates[1] - dates[0]).days <= LONGEST_FIELDWORK else None
 
 
 def _plausible(
@@ -96,7 +94,7 @@ def read_column(
                 _why_no_date(next(t for t in cells[row] if not read_date(t, language, order)))
             )
         elif span.has_year:
-            found.append(_checked(span, 0, cells[row]))
+            found.append(_checked(span, LEAP_YEAR, cells[row]))
         elif row in near:
             found.append(nearest(span, near[row]))
         else:
@@ -153,19 +151,26 @@ def _spills(spans: Sequence[Span | None], row: int) -> bool:
     span = spans[row]
     if not span or span.first.month <= span.last.month:
         return False
+    # It was, if the polls around it are all of the last quarter.
     near = [other for other in spans[max(row - 3, 0) : row + 4] if other]
     months = [other.last.month for other in near if other.first.month <= other.last.month]
     return len(months) > 1 and min(months) > 9
 
 
 def _checked(span: Span, year: int, texts: tuple[str, str]) -> Dates | str:
-    try:
-        dates = span.dates(year)
-    except ValueError:
-        dates = dt.date.min, dt.date.min
-    if all(FIRST_YEAR <= day.year <= LAST_YEAR for day in dates):
+    if dates := _in_year(span, year):
         return dates
     return f"{' to '.join(map(quoted, dict.fromkeys(texts)))} is an impossible date"
+
+
+def _in_year(span: Span, year: int = LEAP_YEAR) -> Dates | None:
+    """A span's days, in `year` unless it has its own, if the calendar has them."""
+    try:
+        start, end = span.dates(year)
+    except ValueError:
+        return None
+    known = FIRST_YEAR <= start.year <= LAST_YEAR and FIRST_YEAR <= end.year <= LAST_YEAR
+    return (start, end) if known else None
 
 
 def _take_years_from_neighbours(
@@ -192,7 +197,7 @@ def nearest(span: Span | None, day: dt.date, within: int = NEIGHBOURLY_DAYS) -> 
     if span is None:
         return None
     for year in (day.year, day.year - 1, day.year + 1):
-        dates = _checked(span, year, ("", ""))
-        if isinstance(dates, tuple) and abs((dates[1] - day).days) <= within:
+        dates = _in_year(span, year)
+        if dates and abs((dates[1] - day).days) <= within:
             return dates
     return None

@@ -2,23 +2,23 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from reporter.config import Series
 from reporter.config.sources import UNDECIDED
-from reporter.polls.reading import vocabulary
-from reporter.polls.reading.columns import HIGHEST_TOTAL, LOWEST_TOTAL, scale, seats_shared_out
+from reporter.polls import vocabulary
+from reporter.polls.judging.screening import HIGHEST_TOTAL, LOWEST_TOTAL
+from reporter.polls.reading.columns import scale, seats_shared_out
 from reporter.polls.reading.mapping import Answers, no_answer_column
-from reporter.polls.reading.numbers import further_figures, is_number, read_share
+from reporter.polls.reading.numbers import further_figures, is_number, per_cent
 from reporter.polls.reading.sheets import Sheet
 from reporter.polls.reading.unmapped import misspellings, unmapped_answers
-from reporter.polls.reading.vocabulary import says
 from reporter.polls.text import quoted
+from reporter.polls.vocabulary import says
 from reporter.questions import Question
 from reporter.sources import SourceError
-from reporter.sources.grid import Cell, distinct
-
-Figures = dict[str, float | None]
+from reporter.sources.grid import Cell, distinct, reaches, spans
+from reporter.store.polls import Figures
 
 
 class ImpossibleShare(ValueError):
@@ -65,10 +65,7 @@ class SeriesColumns:
 
     def unmapped_shares(self, row: list[str]) -> dict[str, float]:
         # A figure that spans columns is not that of any one of them.
-        spanning = {
-            id(cell) for i, cell in enumerate(row[1:]) if cell is row[i] and type(cell) is Cell
-        }
-        own = (i for i in self.unmapped if is_number(row[i]) and id(row[i]) not in spanning)
+        own = (i for i in self.unmapped if is_number(row[i]) and not spans(row, i))
         return {self.labels[i]: share for i in own if (share := _share(row[i], self.factor))}
 
 
@@ -118,7 +115,7 @@ def read_figures(columns: SeriesColumns, row: list[str]) -> Figures:
         if not shared and all(v is None for answer, v in figures.items() if answer != UNDECIDED):
             return {}
         if any(is_number(row[i]) for i in columns.rivals):
-            return {}
+            return {}  # the row is of another contest
         for column, answer in columns.misspelt:
             if is_number(row[column]):
                 raise ValueError(
@@ -147,13 +144,7 @@ def _take_shared(cells: dict[str, list[str]]) -> list[str]:
 def _share(cell: str, factor: int) -> float | None:
     if isinstance(cell, Cell) and not cell.link and not any(map(str.isdigit, cell)):
         return None  # words across a block of cells, such as "Not yet founded"
-    return _per_cent(cell, factor)
-
-
-@lru_cache(maxsize=2**16)
-def _per_cent(cell: str, factor: int) -> float | None:
-    share = read_share(cell)
-    return share and round(share * (1 if "%" in cell else factor), 6)
+    return per_cent(cell, factor)
 
 
 def _sum(cells: list[str], factor: int) -> float | None:
@@ -172,9 +163,7 @@ def _fill_remainder(
 ) -> None:
     """Give the remainder everything else that the row prints, if it prints it all."""
     small = [row[i] for i in columns.rest if is_number(row[i])]
-    if small:
-        named = {id(row[i]) for i in columns.columns if isinstance(row[i], Cell)}
-        small = [cell for cell in small if id(cell) not in named]
+    small = [cell for cell in small if not reaches(cell, row, columns.columns)]
     rest = _sum([*small, *shared], columns.factor) or 0
     # With its column of others blank, a row's small parties are only part of the rest.
     if columns.others and not any(is_number(row[i]) for i in columns.others):
@@ -192,7 +181,7 @@ def _check_nothing_dropped(columns: SeriesColumns, row: list[str], figures: Figu
     total = sum(filter(None, figures.values()))
     if total < 99 and figures.get(columns.question.remainder or "") is not None:
         cells = distinct(row[i] for i in (*columns.columns, *columns.rest))
-        further = {cell: sum(x for x in further_figures(cell) if x) for cell in cells}
+        further = {cell: sum(further_figures(cell)) for cell in cells}
         whole = total + sum(further[cell] for cell in cells)
         if LOWEST_TOTAL <= whole <= HIGHEST_TOTAL and abs(whole - 100) < 100 - total:
             cell = max(further, key=further.__getitem__)

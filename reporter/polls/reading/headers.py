@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
-from reporter.polls.reading.dates import from_serial, looks_like_date
+from reporter.polls.reading.dates import from_serial, read_date
 from reporter.polls.reading.numbers import is_number
 from reporter.polls.reading.sheets import YEAR, Sheet
-from reporter.polls.reading.vocabulary import MISSING, says
 from reporter.polls.text import clean, key
+from reporter.polls.vocabulary import MISSING, says
 from reporter.sources.grid import Cell, Grid, check_size, distinct, same_cell
 
 MAX_HEADER_ROWS = 5
@@ -35,6 +35,7 @@ def find_tables(grid: Grid, language: str) -> Iterator[Sheet]:
     labels = {i for i in labels if not _repeats(rows[i], values)} or labels
     if not labels:
         return
+    # The header is the fullest row of labels, with those that adjoin it.
     top = bottom = max(sorted(labels), key=lambda i: len(_filled(rows[i])))
     while top - 1 in labels:
         top -= 1
@@ -46,26 +47,28 @@ def find_tables(grid: Grid, language: str) -> Iterator[Sheet]:
     head = [row for row in rows[top : bottom + 1] if any(row)][-MAX_HEADER_ROWS:]
     titles = tuple(cells[0] for row in rows[:top] if len(cells := _filled(row)) == 1)
     table = Sheet(grid, _header(head), [], [], titles)
-    yield from _split(table, head, bottom + 1, values, language)
+    yield from map(_padded, _split(table, head, bottom + 1, values, language))
 
 
 def _upright(grid: Grid, language: str) -> Grid:
     """A grid with a row for each poll, which it lacks if its dates run across and never down."""
 
-    def mostly(row: list[str], test: Callable[[str], bool]) -> bool:
-        return len(row) > 2 and sum(map(test, row[1:])) > 0.6 * len(_filled(row[1:])) > 1
+    def across(row: list[str], test: Callable[[str], bool]) -> bool:
+        """Whether most of the cells after a row's label pass a test."""
+        filled = len(_filled(row[1:]))
+        return filled > 1 and sum(map(test, row[1:])) > 0.6 * filled
 
     def is_date(cell: str) -> bool:
-        return looks_like_date(from_serial(cell), language)
+        return bool(read_date(from_serial(cell), language))
 
     rows = [
         row for row in grid.rows[:GLANCE] if row and not _is_figure(row[0]) and not is_date(row[0])
     ]
-    figures = [row for row in rows if mostly(row, _is_figure) and not any(map(is_date, row))]
-    if not figures or not any(mostly(row, is_date) and not _is_poll(row, language) for row in rows):
+    figures = [row for row in rows if across(row, _is_figure) and not any(map(is_date, row))]
+    if not figures or not any(across(row, is_date) and not _is_poll(row, language) for row in rows):
         return grid
     turned = [list(column) for column in zip_longest(*grid.rows, fillvalue="")]
-    check_size(len(turned), len(grid.rows), 0)
+    check_size(rows=len(turned), columns=len(grid.rows))
     return Grid(turned, grid.headings, turned=True)
 
 
@@ -81,17 +84,21 @@ def _repeats(row: list[str], values: Values) -> bool:
 
 def _adds_to(above: list[str], row: list[str], polls: list[list[str]], language: str) -> bool:
     """Whether a row of words continues a header: it labels figures, dates or part of a group."""
-    return not polls or any(
-        any(same_cell(cell, other) for other in above)
-        or any(same_cell(above[i], above[j]) for j in (i - 1, i + 1) if i < len(above) > j >= 0)
-        or any(
-            _is_figure(poll[i]) or looks_like_date(poll[i], language)
-            for poll in polls
-            if i < len(poll)
+
+    def continues(column: int) -> bool:
+        spans_down = any(same_cell(row[column], cell) for cell in above)
+        in_group = any(
+            same_cell(*pair) for pair in pairwise(above[max(column - 1, 0) : column + 2])
         )
-        for i, cell in enumerate(row)
-        if not says(MISSING, cell) or cell.strip() == "%"
-    )
+        below = (poll[column] for poll in polls if column < len(poll))
+        return (
+            spans_down
+            or in_group
+            or any(_is_figure(cell) or read_date(cell, language) for cell in below)
+        )
+
+    labels = [i for i, cell in enumerate(row) if not says(MISSING, cell) or cell.strip() == "%"]
+    return not polls or any(map(continues, labels))
 
 
 def _split(
@@ -124,7 +131,28 @@ def _split(
     yield table
 
 
+def _padded(table: Sheet) -> Sheet:
+    """The table with a cell under every label, and a note of the rows that had too few or many."""
+    columns, width = len(table.header), _usual_width(table)
+    check_size(cells=columns * len(table.rows))
+    widths = zip(table.numbers, map(len, table.rows), strict=True)
+    odd = {number: own for number, own in widths if own != width}
+    rows = [row if len(row) >= columns else row + [""] * (columns - len(row)) for row in table.rows]
+    return replace(table, rows=rows, width=width, odd_widths=odd)
+
+
+def _usual_width(table: Sheet) -> int:
+    """The header's, unless only the header or only the rows end in a separator."""
+    width, rows = len(table.header), table.rows[:GLANCE]
+    if rows and all(len(row) > width and not any(row[width:]) for row in rows):
+        return len(rows[0])
+    while width and not table.header[width - 1] and all(len(row) < width for row in rows):
+        width -= 1
+    return width
+
+
 def _is_header(row: list[str], known: set[str], values: Values, language: str) -> bool:
+    """Whether a row part of the way down is of labels, some of which are `known` from above."""
     if known.isdisjoint(row) or len(_filled(row)) < 2:
         return False
     return _is_labels(row, language) and not _repeats(row, values)
@@ -151,7 +179,7 @@ def _is_figure(cell: str) -> bool:
 
 
 def _is_poll(row: list[str], language: str) -> bool:
-    return any(map(_is_figure, row)) and any(looks_like_date(cell, language) for cell in row)
+    return any(map(_is_figure, row)) and any(read_date(cell, language) for cell in row)
 
 
 def _is_labels(row: list[str], language: str) -> bool:
@@ -159,7 +187,7 @@ def _is_labels(row: list[str], language: str) -> bool:
     cells = _filled(row)
     if not cells or (len(cells) == 1 and row[0].strip()):
         return False
-    return not any(_is_figure(cell) or looks_like_date(cell, language) for cell in cells)
+    return not any(_is_figure(cell) or read_date(cell, language) for cell in cells)
 
 
 def _header(rows: list[list[str]]) -> list[tuple[str, ...]]:

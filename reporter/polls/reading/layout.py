@@ -6,24 +6,27 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reporter.config import Series, Tracker
-from reporter.config.sources import Source
-from reporter.polls.reading import vocabulary
+from reporter.config.sources import Source, people_of
+from reporter.polls import vocabulary
 from reporter.polls.reading.figures import SeriesColumns, find_columns
-from reporter.polls.reading.mapping import Answers, map_answers, people
+from reporter.polls.reading.mapping import Answers, map_answers
+from reporter.polls.reading.numbers import is_number
 from reporter.polls.reading.selection import no_column, only_column
 from reporter.polls.reading.sheets import Sheet
-from reporter.polls.reading.vocabulary import MISSING, says
+from reporter.polls.vocabulary import MISSING, says
 
 DATE_ROLES = ("date", "start", "end", "month")
 
-# The columns of the dates, the firm and so on. Of several, a row uses the first that it fills.
-Details = dict[str, list[int]]
+# The columns that have each role, such as date or pollster. A row uses the first that it fills.
+Roles = dict[str, list[int]]
 
 
 @dataclass
 class Layout:
+    """A table, with the columns that the config's labels name in it."""
+
     table: Sheet
-    details: Details
+    details: Roles
     # Every column that an answer's label could mean.
     shares: set[int]
     # Where each series is kept: by leader, or under "" where the columns name none.
@@ -31,17 +34,29 @@ class Layout:
 
     @cached_property
     def fractional_samples(self) -> bool:
-        cells = {cell for i in self.details.get("sample_size", ()) for cell in self.table.cells(i)}
+        """Whether the samples are weighted, as a size such as 614.05 shows."""
+        cells = set(self.cells("sample_size"))
         return any(re.fullmatch(r"\d{3,}\.\d?[1-9]", cell) for cell in cells)
 
-    def cell(self, row: list[str], role: str) -> str:
+    def cells(self, role: str) -> list[str]:
+        """Each row's cell for a role, such as pollster, or "" where it is missing."""
+        found = [""] * len(self.table.rows)
         for column in self.details.get(role, ()):
-            if column < len(row) and not says(MISSING, row[column]):
-                return row[column]
-        return ""
+            pairs = zip(found, self.table.cells(column), strict=True)
+            found = [earlier if earlier or says(MISSING, cell) else cell for earlier, cell in pairs]
+        return found
+
+    def unmapped_labels(self, series: str) -> list[str]:
+        """The labels of the columns that have figures for a series' question, but no answer."""
+        return [
+            columns.labels[i]
+            for columns in self.series.get(series, {}).values()
+            for i in columns.rest
+            if any(map(is_number, self.table.cells(i)))
+        ]
 
 
-def find_details(table: Sheet, source: Source) -> Details:
+def find_details(table: Sheet, source: Source) -> Roles:
     found = {
         role: [i for label in labels if (i := only_column(table, label)) is not None]
         for role, labels in source.columns.details().items()
@@ -84,7 +99,7 @@ def _by_leader(
     bare = mappings.pop("", None)
     found = {leader: map_answers(table, labelled) for leader, labelled in mappings.items()}
     if bare:
-        for leader in people(series) if name in headed else [""]:
+        for leader in people_of(series) if name in headed else [""]:
             if leader not in found:
                 found[leader] = map_answers(table, bare, leader)
     return found

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from reporter.polls.reading.columns import HIGHEST_TOTAL, LOWEST_TOTAL, total
-from reporter.polls.reading.sheets import Sheet, usual_width
+from reporter.polls.judging.screening import HIGHEST_TOTAL, LOWEST_TOTAL
+from reporter.polls.reading.numbers import figure
+from reporter.polls.reading.sheets import Sheet
 from reporter.polls.text import key, words
 from reporter.sources.grid import Cell, check_size, same_cell
 
@@ -39,31 +39,32 @@ def widen(
     headings: dict[str, Cell] = {}
     places: dict[str, int] = {}
     polls: dict[object, list[Line]] = defaultdict(list)
-    width = usual_width(table)
-    for number, row in zip(table.numbers, table.rows, strict=True):
-        cells = [*row, *[""] * (len(table.header) - len(row))]
+    for number, cells in zip(table.numbers, table.rows, strict=True):
         *above, name = parts = [cells[i] for i in names]
         if not key(name) or same_cell(cells[share], name):
             continue
         answer = places.setdefault("/".join(map(key, parts)), len(header))
         if answer == len(header):
             header.append((*(headings.setdefault(key(part), Cell(part)) for part in above), name))
-            check_size(0, len(header), 0)
-        line = Line(number, cells, answer, cells[share] if len(row) == width else MISSHAPEN)
+            check_size(columns=len(header))
+        line = Line(
+            number, cells, answer, MISSHAPEN if number in table.odd_widths else cells[share]
+        )
         polls[tuple(words(cells[i]) for i in identity)].append(line)
     others = [i for i in range(len(table.header)) if i not in (*identity, *names, share)]
     questions = [own for lines in polls.values() for own in _questions(lines, others)]
-    check_size(0, 0, len(questions) * len(header))
+    check_size(cells=len(questions) * len(header))
     rows = []
     for lines in questions:
         shares = {line.answer: line.share for line in lines}
         figures = [shares.get(i, "") for i in range(len(details), len(header))]
-        own = (_usual(lines, i) if i in varying else lines[0].cells[i] for i in details)
+        own = (_commonest(lines, i) if i in varying else lines[0].cells[i] for i in details)
         rows.append([*own, *figures])
-    return replace(table, header=header, rows=rows, numbers=[q[0].number for q in questions])
+    numbers = [lines[0].number for lines in questions]
+    return Sheet(table.grid, header, rows, numbers, table.titles, len(header))
 
 
-def _usual(lines: list[Line], column: int) -> str:
+def _commonest(lines: list[Line], column: int) -> str:
     cells = Counter(line.cells[column] for line in lines if line.cells[column].strip())
     return cells.most_common(1)[0][0] if cells else ""
 
@@ -73,14 +74,14 @@ def _questions(lines: list[Line], others: list[int]) -> list[list[Line]]:
     if not (repeats := _repeats([lines])):
         return [lines]
     # Some columns, such as a round and a scenario's name, may tell them apart.
-    splits = (_by(lines, lambda line, column=column: line.cells[column]) for column in others)
+    splits = (_grouped(lines, lambda line, column=column: line.cells[column]) for column in others)
     whole = (parts for parts in splits if all(len(part) > 1 for part in parts))
     best = min(whole, key=lambda parts: (_repeats(parts), len(parts)), default=[lines])
     if _repeats(best) < repeats:
         return [question for part in best for question in _questions(part, others)]
     if blocks := _blocks(lines):
         return blocks
-    answers = _by(lines, lambda line: line.answer)
+    answers = _grouped(lines, lambda line: line.answer)
     clashing = {own[0].answer for own in answers if len({line.share for line in own}) > 1}
     if len({len(own) for own in answers}) == 1:
         return [list(turn) for turn in zip(*answers, strict=True)]
@@ -88,6 +89,7 @@ def _questions(lines: list[Line], others: list[int]) -> list[list[Line]]:
 
 
 def _repeats(parts: list[list[Line]]) -> int:
+    """How many lines give an answer that their part already has."""
     return sum(len(part) - len({line.answer for line in part}) for part in parts)
 
 
@@ -96,7 +98,7 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
     blocks: list[list[Line]] = []
     sums: list[float] = []
     for line in lines:
-        share = total([line.share], [0])
+        share = figure(line.share)
         full = sums and abs(sums[-1] + share - 100) > abs(sums[-1] - 100)
         if not blocks or full or any(line.answer == other.answer for other in blocks[-1]):
             blocks.append([])
@@ -106,7 +108,7 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
     return blocks if all(LOWEST_TOTAL <= each <= HIGHEST_TOTAL for each in sums) else []
 
 
-def _by(lines: list[Line], feature: Callable[..., object]) -> list[list[Line]]:
+def _grouped(lines: list[Line], feature: Callable[..., object]) -> list[list[Line]]:
     groups: dict[object, list[Line]] = defaultdict(list)
     for line in lines:
         groups[feature(line)].append(line)

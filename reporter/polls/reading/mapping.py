@@ -1,24 +1,25 @@
 """Which columns of a table give each answer of a series."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from statistics import median
 
 from reporter.config import Series
-from reporter.polls.reading import vocabulary
-from reporter.polls.reading.columns import sample, scale, total
+from reporter.config.sources import Labelled, people_of
+from reporter.polls import vocabulary
+from reporter.polls.reading.columns import scale, total
+from reporter.polls.reading.numbers import figure
 from reporter.polls.reading.selection import ambiguous
 from reporter.polls.reading.sheets import Sheet
-from reporter.polls.reading.vocabulary import says
-from reporter.polls.text import key, words
+from reporter.polls.text import key, same_person
+from reporter.polls.vocabulary import says
 
 Answers = dict[str, tuple[int, ...]]
-Labelled = Mapping[str, tuple[str, ...]]
 
 
 def map_answers(table: Sheet, labelled: Labelled, leader: str = "") -> Answers:
     """The columns of each answer; with `leader`, only those headed by that person's name."""
     options = {
-        label: [m for m in table.find(label) if not leader or names(table, m[0], leader)]
+        label: [m for m in table.find(label) if not leader or _names(table, m[0], leader)]
         for labels in labelled.values()
         for label in labels
     }
@@ -42,25 +43,10 @@ def group(table: Sheet, column: int) -> str:
     return key(parts[0]) if spans and len(parts) > 1 else ""
 
 
-def names(table: Sheet, column: int, leader: str) -> bool:
+def _names(table: Sheet, column: int, leader: str) -> bool:
     """Whether a column's header, or else its table's own heading, names this person."""
     parts = table.header[column][:-1] or table.grid.headings[-2:]
     return any(same_person(part, leader) for part in parts)
-
-
-def same_person(one: str, other: str) -> bool:
-    """Whether one name lies within the other, as a surname does. Numbers are set aside."""
-    shorter, longer = sorted((_name(one), _name(other)), key=len)
-    return bool(shorter) and shorter <= longer
-
-
-def _name(text: str) -> set[str]:
-    return {word.rstrip("0123456789") for word in words(text)} - {"", "i", "ii", "iii"}
-
-
-def people(series: Series) -> list[str]:
-    """Whom a series rates, side by side or one after another."""
-    return [*series.leaders, *(term.leader for term in series.terms)]
 
 
 def leaders_named(tables: Iterable[Sheet], series: Series, labelled: Labelled) -> bool:
@@ -72,20 +58,23 @@ def leaders_named(tables: Iterable[Sheet], series: Series, labelled: Labelled) -
         return bool(heading) and unasked
 
     return any(
-        names(table, column, leader) or someone(table, column, label)
+        _names(table, column, leader) or someone(table, column, label)
         for table in tables
         for label in labelled.get("approve", ())
         for column, *_ in table.find(label)
-        for leader in people(series)
+        for leader in people_of(series)
     )
 
 
 def no_answer_column(table: Sheet, rating: Collection[int]) -> tuple[int, ...]:
     """The column of don't-knows that brings a rating to 100, by which its rows can be checked."""
+    if not rating:
+        return ()
     factor = scale(table, rating)
-    for column in range(min(rating), min(max(rating) + 3, len(table.header))) if rating else ():
+    # It stands among the rating's columns, or in one of the next two.
+    for column in range(min(rating), min(max(rating) + 3, len(table.header))):
         if column not in rating and says(vocabulary.UNDECIDED, table.label(column)):
-            rows = [row for row in sample(table) if total(row, [column])]
+            rows = [row for row in table.sample() if figure(row[column])]
             gaps = [abs(100 - factor * total(row, [*rating, column])) for row in rows]
             if gaps and median(gaps) <= 1:
                 return (column,)

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from reporter.polls.reading import vocabulary
+from reporter.polls import vocabulary
 from reporter.polls.reading.dating import strays
 from reporter.polls.reading.layout import Layout
 from reporter.polls.reading.numbers import further_figures, is_number
-from reporter.polls.reading.vocabulary import says
 from reporter.polls.text import listing, quoted
-from reporter.sources.grid import Cell
+from reporter.polls.vocabulary import says
+from reporter.sources.grid import Cell, Grid
 from reporter.store.polls import Record
+
+# Anything but ASCII and the punctuation that all of Windows' code pages share.
+ACCENT = re.compile(r"[^\x00-\x7f\xa0–—‘’“”•…±]")
 
 
 def remainder_notes(layout: Layout) -> Iterator[str]:
@@ -18,10 +21,8 @@ def remainder_notes(layout: Layout) -> Iterator[str]:
         for columns in by_leader.values():
             remainder = columns.question.remainder or ""
             own = columns.answers.get(remainder)
-            rest = [i for i in columns.rest if any(map(is_number, layout.table.cells(i)))]
-            if own is not None and rest:
-                labels = listing([columns.labels[i] for i in rest])
-                yield f"{name}.{remainder} also takes in the unmapped {labels}."
+            if own is not None and (labels := layout.unmapped_labels(name)):
+                yield f"{name}.{remainder} also takes in the unmapped {listing(labels)}."
             for label in (columns.labels[i] for i in own or ()):
                 if says(vocabulary.UNDECIDED, label) and not says(vocabulary.UNDECIDED, remainder):
                     yield (
@@ -56,3 +57,22 @@ def unread_figure_notes(layouts: list[Layout]) -> Iterator[str]:
     plain = (cell for cell in unmapped if not isinstance(cell, Cell))
     if unread := [cell for cell in plain if re.search(r"\d", cell) and not is_number(cell)]:
         yield f"In unmapped columns, {listing(unread, 3)} could not be read as shares."
+
+
+def encoding_notes(grids: list[Grid]) -> Iterator[str]:
+    """The same bytes are other letters in other code pages, and only a person can tell which."""
+    cells = (cell for grid in grids if grid.encoding_assumed for row in grid.rows for cell in row)
+    if accented := [cell for cell in dict.fromkeys(cells) if ACCENT.search(cell)]:
+        yield (
+            f"It is not in UTF-8, so it was read as Windows-1252, which gives "
+            f"{listing(accented, 3)}. If those letters are wrong, save it as CSV UTF-8 or as xlsx."
+        )
+
+
+def sample_notes(layouts: list[Layout]) -> Iterator[str]:
+    for layout in layouts:
+        table = layout.table
+        labelled = [i for i in range(len(table.header)) if says(vocabulary.SIZE, table.label(i))]
+        unread = [table.label(i) for i in labelled if i not in layout.shares and table.filled(i)]
+        if unread and "sample_size" not in layout.details:
+            yield f"No samples are read. If {quoted(unread[0])} has them, map it as sample_size."

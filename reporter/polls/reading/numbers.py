@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from reporter.polls.reading.vocabulary import MISSING, POPULATIONS, says
 from reporter.polls.text import clean, quoted
+from reporter.polls.vocabulary import MISSING, POPULATIONS, says
 
 SHARE = re.compile(
     r"(?P<under>< ?)?(?P<number>[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?)"
@@ -50,10 +50,23 @@ def is_number(text: str) -> bool:
         return False
 
 
+@lru_cache(maxsize=2**16)
+def figure(text: str) -> float:
+    """The figure in a cell, or 0 where it has none that can be read."""
+    return (read_share(text) or 0) if is_number(text) else 0
+
+
+@lru_cache(maxsize=2**16)
+def per_cent(text: str, factor: int) -> float | None:
+    """A cell's share, times `factor` unless it has a per cent sign. May raise ValueError."""
+    share = read_share(text)
+    return share and round(share * (1 if "%" in text else factor), 6)
+
+
 def further_figures(text: str) -> list[float]:
     """The figures that follow a cell's share, with 0 for each that is signed, as a change is."""
     found = FIGURE.findall(clean(text)) if len(text) > 2 and is_number(text) else []
-    return [0 if sign else float(figure.replace(",", ".")) for sign, figure in found[1:]]
+    return [0 if sign else float(digits.replace(",", ".")) for sign, digits in found[1:]]
 
 
 @lru_cache(maxsize=2**16)

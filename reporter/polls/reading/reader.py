@@ -5,10 +5,15 @@ from dataclasses import dataclass
 
 from reporter.config import Tracker
 from reporter.config.sources import Source
+from reporter.polls import vocabulary
 from reporter.polls.judging.identity import merge_rows
 from reporter.polls.judging.rules import lookalikes
-from reporter.polls.reading import vocabulary
-from reporter.polls.reading.columns import holds_shares, mostly
+from reporter.polls.reading.checks import (
+    check_answers,
+    check_forgotten,
+    check_remainder,
+    check_whole,
+)
 from reporter.polls.reading.contests import drop_other_contests
 from reporter.polls.reading.dating import date_cells, read_fieldwork
 from reporter.polls.reading.fieldwork import settle_order
@@ -16,19 +21,24 @@ from reporter.polls.reading.headers import find_tables
 from reporter.polls.reading.layout import find_details, find_layout
 from reporter.polls.reading.long_layout import widen
 from reporter.polls.reading.mapping import leaders_named
-from reporter.polls.reading.notes import remainder_notes, stray_notes, unread_figure_notes
-from reporter.polls.reading.numbers import is_number
+from reporter.polls.reading.notes import (
+    encoding_notes,
+    remainder_notes,
+    sample_notes,
+    stray_notes,
+    unread_figure_notes,
+)
 from reporter.polls.reading.results import marking_columns
 from reporter.polls.reading.rows import read_rows
 from reporter.polls.reading.selection import choose_tables, filter_rows, no_column
 from reporter.polls.reading.sheets import Sheet
-from reporter.polls.reading.vocabulary import says
-from reporter.polls.text import key, listing
+from reporter.polls.text import listing
+from reporter.polls.vocabulary import says
 from reporter.sources import SourceError
 from reporter.sources.grid import Grid
 from reporter.store.polls import Record
 
-# Of each kind.
+# How many notes of each kind are kept.
 MOST_NOTES = 10
 
 
@@ -71,17 +81,23 @@ def read_polls(grids: list[Grid], source: Source, tracker: Tracker, today: dt.da
         fieldwork = read_fieldwork(layout, column, source.year, language, order)
         read.append((layout, list(read_rows(layout, fieldwork, source.pollster, today, row_notes))))
     for name in source.series:
-        if (question := tracker.series[name].question).competing:
+        question = tracker.series[name].question
+        if question.competing:
             notes += drop_other_contests(read, name, question, source)
+        if question.remainder:
+            notes += check_remainder(layouts, source, name, tracker)
+            notes += check_forgotten(tables, name, tracker)
     read = [(layout, [record for record in own if record.figures]) for layout, own in read]
     records = merge_rows([record for _, own in read for record in own])
-    _check_whole(records, tracker)
+    check_whole(records, tracker)
     kinds = (
         notes,
         [note for layout, own in read if own for note in remainder_notes(layout)],
         [note for _, own in read for note in stray_notes(own)],
         unread_figure_notes(layouts),
         row_notes,
+        sample_notes(layouts),
+        encoding_notes(grids),
         lookalikes(tracker, records),
     )
     return Reading(
@@ -101,33 +117,8 @@ def _poll_tables(
     if source.columns.share:
         tables = [_widened(table, source) for table in tables if table.rows]
     if tables:
-        notes += _check_answers(tables, source, tracker)
+        notes += check_answers(tables, source, tracker)
     return [table for table in tables if table.rows]
-
-
-def _check_answers(tables: list[Sheet], source: Source, tracker: Tracker) -> list[str]:
-    """Refuse tables that lack an answer's column, unless nothing can be lost by that."""
-    labels = [table.label(i) for table in tables for i in range(len(table.header))]
-    mapped = source.columns.answer_labels()
-    absent = [label for label in mapped if not any(table.find(label) for table in tables)]
-    # The remainder takes in whatever columns are left, so it need not find each of its own.
-    for name, labelled in source.columns.series.items():
-        own = labelled.get(tracker.series[name].question.remainder or "", ())
-        if not set(own) <= set(absent) or any(says(vocabulary.OTHERS, x) for x in labels):
-            absent = [label for label in absent if label not in own]
-    if absent and not all(_may_lack_a_party(table, source) for table in tables):
-        raise no_column(absent[0], tables)
-    return [f"None of its polls lists {listing(absent)}."] if absent else []
-
-
-def _may_lack_a_party(table: Sheet, source: Source) -> bool:
-    """Whether its columns come and go, and none that most polls fill could be the missing one."""
-    mapped = table.columns(source.columns.labels())
-    return table.grid.sparse and not any(
-        holds_shares(table, i) and mostly(table.cells(i), is_number, 0.5)
-        for i in range(len(table.header))
-        if i not in mapped and not says(vocabulary.OTHERS, table.label(i))
-    )
 
 
 def _widened(table: Sheet, source: Source) -> Sheet:
@@ -140,27 +131,3 @@ def _widened(table: Sheet, source: Source) -> Sheet:
     marks = set(marking_columns(table)) - {*details, *names, *share}
     varying = [*found.get("sample_size", ()), *found.get("link", ()), *marks]
     return widen(table, sorted(details | marks), names, share[0], varying)
-
-
-def _check_whole(records: list[Record], tracker: Tracker) -> None:
-    """Refuse a source whose faults are not those of single rows."""
-    if len(records) > 2 and not any(record.end for record in records):
-        first = records[0]
-        raise SourceError(
-            f"no row has a usable date. At {first.place}, {first.faults['']}. For month names in "
-            "another language, set language under [[sources]]. For dates that are split over "
-            "columns, map the day as date, and month and year beside it."
-        )
-    for name, series in tracker.series.items():
-        leaders = {key(r.leaders[name]): r.leaders[name] for r in records if name in r.leaders}
-        if len(leaders) > 1 and not (series.terms or series.question.leaders):
-            raise SourceError(
-                f"it rates several leaders ({listing(list(leaders.values()), 6)}). Give "
-                f"series.{name} its leaders, to rate them side by side, or its terms, for one "
-                "office over time."
-            )
-        if series.question.leaders and not leaders and any(name in r.figures for r in records):
-            raise SourceError(
-                f'it does not say whom it rates. Map a column of names as leader = "label", or '
-                f'their columns, as in {name}."{series.question.leaders[0]}".approve = "label".'
-            )

@@ -4,7 +4,8 @@ import re
 
 from reporter.polls.reading.layout import DATE_ROLES, Layout
 from reporter.polls.reading.sheets import YEAR, Sheet
-from reporter.polls.reading.vocabulary import (
+from reporter.polls.text import words
+from reporter.polls.vocabulary import (
     ABOUT_AN_ELECTION,
     ELECTION,
     ELECTION_WORD,
@@ -12,12 +13,11 @@ from reporter.polls.reading.vocabulary import (
     SUMMARY,
     says,
 )
-from reporter.polls.text import words
 
 # A firm may have "election" in its name, but then gives a sample of a poll's size.
 USUAL_SAMPLES = range(100, 100_000)
 # A longer text is a note, which may well speak of an election.
-LONGEST_LABEL = 5
+LABEL_WORDS, LABEL_CHARACTERS = 5, 80
 
 
 def result_name(firm: str, row: list[str], mark: str, sample: int | None, *, dated: bool) -> str:
@@ -50,14 +50,14 @@ def marked_results(layout: Layout) -> dict[int, str]:
         cells = table.cells(column)
         labels = set(filter(_mentions_election if column in sure else _is_label, set(cells)))
         rows = {row: (column, cell) for row, cell in enumerate(cells) if cell in labels}
-        # Where most rows have one, the column says which election the polls are for.
         if column in sure:
             marks |= rows
+        # Where most rows have one, the column says which election the polls are for.
         elif 2 * len(rows) < len(cells):
             marks = rows | marks
     if not marks:
         return {}
-    names = [layout.cell(row, "pollster") for row in table.rows]
+    names = layout.cells("pollster")
     polling = {name for row, name in enumerate(names) if name and row not in marks}
     return {
         row: mark
@@ -82,10 +82,11 @@ def is_words(cell: str) -> bool:
 
 
 def _is_label(cell: str) -> bool:
+    """Whether a cell is the name of an election. The quick tests come first."""
     return (
-        len(cell) < 80
+        len(cell) <= LABEL_CHARACTERS
         and bool(re.search(r"[^\W\d]{4}|GE", cell))
-        and len(words(cell)) <= LONGEST_LABEL
+        and len(words(cell)) <= LABEL_WORDS
         and _names_election(cell)
         and not says(ABOUT_AN_ELECTION, cell)
     )

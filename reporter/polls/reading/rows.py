@@ -3,16 +3,16 @@
 import datetime as dt
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from reporter.polls.judging.identity import midpoint, population_key, term_on
+from reporter.polls.judging.identity import population_key, term_on
 from reporter.polls.reading.fieldwork import LONGEST_FIELDWORK, Dates
 from reporter.polls.reading.figures import ImpossibleShare, SeriesColumns, read_figures
 from reporter.polls.reading.layout import Layout
-from reporter.polls.reading.numbers import is_number, read_share, read_size
+from reporter.polls.reading.numbers import figure, is_number, read_size
 from reporter.polls.reading.results import is_words, marked_results, result_name
-from reporter.polls.reading.sheets import usual_width
-from reporter.polls.reading.vocabulary import MISSING, POPULATIONS, says
 from reporter.polls.text import clean, listing, quoted
+from reporter.polls.vocabulary import MISSING, POPULATIONS, says
 from reporter.reasons import Reason
 from reporter.sources.grid import Cell
 from reporter.store.polls import Record
@@ -24,44 +24,54 @@ SMALLEST_SAMPLE, LARGEST_SAMPLE = 20, 500_000
 NEIGHBOURS, LEEWAY = 5, 5
 
 
+class Details(NamedTuple):
+    """The cells that describe one row's poll, each named as its key in the config is."""
+
+    pollster: str
+    sample_size: str
+    method: str
+    population: str
+    leader: str
+    link: str
+
+
 def read_rows(
     layout: Layout, fieldwork: list[Dates | str], only_firm: str, today: dt.date, notes: list[str]
 ) -> Iterator[Record]:
-    table, width = layout.table, usual_width(layout.table)
-    marked = marked_results(layout)
-    results = []
+    """`only_firm` is the source's own, where no column names one. `notes` is added to."""
+    table, marked = layout.table, marked_results(layout)
+    details = list(map(Details, *map(layout.cells, Details._fields)))
     # The firms that are known to poll, since some row of theirs has a sample.
-    polling = {
-        layout.cell(row, "pollster")
-        for row in table.rows
-        if layout.cell(row, "sample_size")[:1].isdigit()
-    } - {""}
-    for index, (cells, dates) in enumerate(zip(table.rows, fieldwork, strict=True)):
-        row = cells + [""] * (len(table.header) - len(cells))
-        firm = layout.cell(row, "pollster") or only_firm
-        place = table.grid.place(table.numbers[index])
-        record = Record(clean(firm)[:LONGEST_NAME], None, None, place=place)
-        misshapen = len(cells) != width and _may_be_shifted(layout, index, width)
-        if misshapen:
-            text = f"its row has {len(cells)} fields where the header has {width}"
-            record.doubt = Reason("unreadable", text)
+    polling = {own.pollster for own in details if own.pollster and own.sample_size[:1].isdigit()}
+    results = []
+    for index, (row, own, dates) in enumerate(zip(table.rows, details, fieldwork, strict=True)):
+        firm, number = own.pollster or only_firm, table.numbers[index]
         dated = not isinstance(dates, str)
-        if not _has_figures(layout, row, firm, dated, misshapen):
+        width = table.odd_widths.get(number, table.width)
+        shifted = width != table.width and _may_be_shifted(layout, index, width)
+        if not _has_figures(layout, row, firm, dated, shifted):
             continue
-        remark = _read_details(record, layout, row, firm)
+        record = Record(clean(firm)[:LONGEST_NAME], None, None, place=table.grid.place(number))
+        if shifted:
+            text = f"its row has {width} fields where the header has {table.width}"
+            record.doubt = Reason("unreadable", text)
+        if not firm:
+            record.faults[""] = Reason("no_pollster", "it names no pollster")
+        record.method, record.population = clean(own.method), clean(own.population)
+        record.link = _link(row, own)
+        remark = _read_sample(record, own.sample_size, fractional=layout.fractional_samples)
         if name := result_name(firm, row, marked.get(index, ""), record.sample_size, dated=dated):
             results.append(name)
             continue
-        sample = layout.cell(row, "sample_size")
-        if remark and is_words(sample) and firm not in polling:
+        if remark and is_words(own.sample_size) and firm not in polling:
             # In a language that the reader does not know, this is how a result is marked.
-            text = f"its sample is {quoted(sample)}, so it may be an election result"
+            text = f"its sample is {quoted(own.sample_size)}, so it may be an election result"
             record.doubt = record.doubt or Reason("unreadable", text)
         elif remark:
             notes.append(remark)
         _read_dates(record, dates, today)
-        records = _read_answers(record, layout, row)
-        if misshapen and len(cells) < width:  # what was cut off is not known
+        records = _read_answers(record, layout, row, clean(own.leader))
+        if shifted and width < table.width:  # what was cut off is not known
             record.figures = {series: {} for series in layout.series} | record.figures
         yield from (each for each in records if each.figures)
     if results:
@@ -69,25 +79,26 @@ def read_rows(
 
 
 def _may_be_shifted(layout: Layout, index: int, width: int) -> bool:
-    """Whether a row with too few or too many cells may have them under the wrong labels."""
-    table = layout.table
-    cells = table.rows[index]
+    """Whether a row that came with an odd `width` may have its cells under the wrong labels."""
+    table, row = layout.table, layout.table.rows[index]
     if table.grid.lines:  # whatever writes a text file gives every row all its fields
         return True
-    if len(cells) > width:
-        return any(cells[width:])
+    if width > table.width:
+        return any(row[table.width :])
     # A page shows missing cells as blank at the row's end, which is right if the rest line up.
-    near = table.rows[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1]
-    near = [row for row in near if len(row) >= width]
-    for column in (i for i in layout.shares if i < len(cells) and is_number(cells[i])):
-        usual = [read_share(row[column]) or 0 for row in near if is_number(row[column])]
-        share = read_share(cells[column]) or 0
-        if usual and not min(usual) - LEEWAY <= share <= max(usual) + LEEWAY:
+    near = [
+        table.rows[i]
+        for i in range(max(index - NEIGHBOURS, 0), min(index + NEIGHBOURS + 1, len(table.rows)))
+        if table.odd_widths.get(table.numbers[i], table.width) >= table.width
+    ]
+    for column in (i for i in layout.shares if is_number(row[i])):
+        usual = [figure(other[column]) for other in near if is_number(other[column])]
+        if usual and not min(usual) - LEEWAY <= figure(row[column]) <= max(usual) + LEEWAY:
             return True
     return False
 
 
-def _has_figures(layout: Layout, row: list[str], firm: str, dated: bool, misshapen: bool) -> bool:
+def _has_figures(layout: Layout, row: list[str], firm: str, dated: bool, shifted: bool) -> bool:
     """As against an event, a note or a row of units. Spoilt figures count, to be held."""
     if any(is_number(row[i]) for i in layout.shares):
         return len(set(row) - {""}) > 1
@@ -95,34 +106,31 @@ def _has_figures(layout: Layout, row: list[str], firm: str, dated: bool, misshap
     if not (dated and firm) or firm in texts:
         return False
     spoilt = any(not isinstance(text, Cell) for text in texts)
-    return spoilt or (misshapen and any(map(is_number, row)))
+    return spoilt or (shifted and any(map(is_number, row)))
 
 
-def _read_details(record: Record, layout: Layout, row: list[str], firm: str) -> str:
-    """Fill in what describes the poll, and return a note on anything that was passed over."""
-    remark = ""
+def _read_sample(record: Record, cell: str, *, fractional: bool) -> str:
+    """Fill in the sample and any population named beside it. Return a note if it is unreadable."""
     try:
-        size, who = read_size(layout.cell(row, "sample_size"), fractional=layout.fractional_samples)
+        size, who = read_size(cell, fractional=fractional)
     except ValueError as error:
-        size, who = None, ""
-        remark = f"{record.place}: {error}, so the size is taken as unknown."
+        return f"{record.place}: {error}, so the size is taken as unknown."
     if size is not None and SMALLEST_SAMPLE <= size <= LARGEST_SAMPLE:
         record.sample_size = round(size)
     elif size is not None and not record.doubt:
         record.doubt = Reason("sample", f"a sample of {size:.10g} is not credible", number=size)
-    record.method = clean(layout.cell(row, "method"))
-    record.population = clean(layout.cell(row, "population"))
     if who and not record.population and population_key(who) in POPULATIONS:
         record.population = who
-    given = layout.cell(row, "link").strip()
-    cited = [cell.link for cell in row if type(cell) is Cell and cell.link]
-    if given or cited:
-        own = (c.link for c in (layout.cell(row, "link"), firm) if isinstance(c, Cell))
-        links = (given, *own, *cited)
-        record.link = next((x for x in links if x.startswith(("http://", "https://"))), "")
-    if not firm:
-        record.faults[""] = Reason("no_pollster", "it names no pollster")
-    return remark
+    return ""
+
+
+def _link(row: list[str], details: Details) -> str:
+    """The address in the column of links, or else the one that the firm or any cell cites."""
+    cells = (details.link, details.pollster, *row)
+    for link in (details.link.strip(), *[cell.link for cell in cells if type(cell) is Cell]):
+        if link.startswith(("http://", "https://")):
+            return link
+    return ""
 
 
 def _read_dates(record: Record, dates: Dates | str, today: dt.date) -> None:
@@ -139,10 +147,12 @@ def _read_dates(record: Record, dates: Dates | str, today: dt.date) -> None:
         record.doubt = Reason("long", "its fieldwork lasts more than six months")
 
 
-def _read_answers(record: Record, layout: Layout, row: list[str]) -> list[Record]:
-    """Fill in a row's figures. Each leader who is rated beside others gets a record apart."""
+def _read_answers(record: Record, layout: Layout, row: list[str], named: str) -> list[Record]:
+    """Fill in a row's figures. Each leader who is rated beside others gets a record apart.
+
+    `named` is whom the row itself says that it rates.
+    """
     records = [record]
-    named = clean(layout.cell(row, "leader"))
     for name, by_leader in layout.series.items():
         series = next(iter(by_leader.values())).series
         if series.leaders:
@@ -154,11 +164,10 @@ def _read_answers(record: Record, layout: Layout, row: list[str]) -> list[Record
                 records.append(own)
         elif "" in by_leader and len(by_leader) == 1:
             _read_series(record, name, by_leader[""], row, named)
-        elif term := (term_on(series, midpoint(record)) if record.end else series.terms[-1]):
+        elif term := (term_on(series, record.midpoint) if record.end else series.terms[-1]):
             # Only the columns of whoever was in office count.
-            _read_term(
-                record, name, by_leader.get(term.leader) or by_leader.get(""), row, term.leader
-            )
+            in_office = by_leader.get(term.leader) or by_leader.get("")
+            _read_term(record, name, in_office, row, term.leader)
     return records
 
 

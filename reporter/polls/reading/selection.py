@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from reporter.config.base import nearest
 from reporter.config.sources import Source
-from reporter.polls.reading.columns import filled, holds_shares
+from reporter.polls.reading.columns import holds_shares
 from reporter.polls.reading.dates import month_names
 from reporter.polls.reading.sheets import Sheet
-from reporter.polls.reading.vocabulary import ELECTORATE, NATIONAL, PERIOD_WORDS, PLACE, SCOPE, says
 from reporter.polls.text import key, listing, quoted, words
+from reporter.polls.vocabulary import ELECTORATE, NATIONAL, PERIOD_WORDS, PLACE, SCOPE, says
 from reporter.sources import SourceError
 
 
@@ -129,14 +129,18 @@ def filter_rows(tables: list[Sheet], source: Source, notes: list[str]) -> list[S
             raise no_column(label, [tables[columns.index(None)]])
         pairs = [(t, c) for t, c in zip(tables, columns, strict=True) if c is not None]
         seen = [cell for table, column in pairs for cell in table.cells(column)]
-        wanted = set(map(key, values))
-        if seen and wanted.isdisjoint(map(key, seen)):
+        if seen and set(map(key, values)).isdisjoint(map(key, seen)):
             raise SourceError(
                 f"no row has {listing(values)} under {label!r}; they have {listing(seen, 12)}. "
                 "Mend where."
             )
-        tables = [_keep(table, [key(c) in wanted for c in table.cells(i)]) for table, i in pairs]
+        tables = [rows_with(table, column, values) for table, column in pairs]
     return [_national(table, source, notes) for table in tables]
+
+
+def rows_with(table: Sheet, column: int, values: Iterable[str]) -> Sheet:
+    wanted = set(map(key, values))
+    return _keep(table, [key(cell) in wanted for cell in table.cells(column)])
 
 
 def marks_national(label: str, cells: Iterable[str]) -> bool:
@@ -155,7 +159,7 @@ def _national(table: Sheet, source: Source, notes: list[str]) -> Sheet:
         cells, label = table.cells(column), quoted(parts[-1])
         national = [says(NATIONAL, cell) for cell in cells]
         marked = marks_national(parts[-1], cells)
-        places = {key(cell): cell for cell in filled(table, column)}
+        places = {key(cell): cell for cell in table.filled(column)}
         if marked and not all(national):
             left = [cell for ok, cell in zip(national, cells, strict=True) if not ok]
             notes.append(
@@ -171,7 +175,7 @@ def _national(table: Sheet, source: Source, notes: list[str]) -> Sheet:
                     f"or list all that belong together: where = {{ {label} = "
                     f"[{quoted(min(places.values()))}] }}"
                 )
-            if key(parts[-1]) != "area":
+            if key(parts[-1]) != "area":  # firms word one area in many ways
                 notes.append(f"Rows with {mixed} are read as one electorate. Set where to choose.")
     return table
 

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import combinations
 
+from reporter.polls.reading.numbers import is_number
 from reporter.polls.text import clean, key, words
+from reporter.polls.vocabulary import MISSING, says
 from reporter.sources.grid import Cell, Grid
 
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
@@ -13,14 +16,19 @@ YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 @dataclass
 class Sheet:
+    """One table of a grid."""
+
     grid: Grid
     # Each column's labels, from the top.
     header: list[tuple[str, ...]]
-    # The body's rows, and the number of each in the grid.
+    # The body's rows, padded to the header's width, and the number of each in the grid.
     rows: list[list[str]]
     numbers: list[int]
     # The lone cells above the header.
     titles: tuple[str, ...] = ()
+    # How many fields a row should have and, by their numbers, how many the others came with.
+    width: int = 0
+    odd_widths: dict[int, int] = field(default_factory=dict)
 
     def label(self, column: int) -> str:
         return " / ".join(map(clean, self.header[column]))
@@ -34,7 +42,21 @@ class Sheet:
         return {column for label in labels for meaning in self.find(label) for column in meaning}
 
     def cells(self, column: int) -> list[str]:
-        return [row[column] if column < len(row) else "" for row in self.rows]
+        return [row[column] for row in self.rows]
+
+    def sample(self, size: int = 4000) -> list[list[str]]:
+        """Evenly spaced rows, enough to judge a column by."""
+        return self.rows[:: len(self.rows) // size + 1]
+
+    def filled(self, column: int) -> list[str]:
+        """A sample of a column's cells that hold something."""
+        return [row[column] for row in self._sampled_polls if not says(MISSING, row[column])]
+
+    @cached_property
+    def _sampled_polls(self) -> list[list[str]]:
+        """Without events and notes, which have no figure, or only a date and a remark."""
+        rows = (row for row in self.sample(1000) if any(map(is_number, reversed(row))))
+        return [row for row in rows if len(set(row)) > 2 or len(self.header) == 2]
 
     def only(self, kept: Sequence[int]) -> "Sheet":
         """The table with just these rows, in this order."""
@@ -56,10 +78,8 @@ class Sheet:
         meanings: dict[int, list[int]] = {}
         for column, match in matches:
             if match and match[0] == best:
-                cell = match[1]
-                meanings.setdefault(id(cell) if isinstance(cell, Cell) else column, []).append(
-                    column
-                )
+                named = id(match[1]) if isinstance(match[1], Cell) else column
+                meanings.setdefault(named, []).append(column)
         return [tuple(columns) for columns in meanings.values()]
 
 
@@ -87,13 +107,3 @@ def _match(label: str, parts: tuple[str, ...]) -> tuple[int, str] | None:
 
 def _signs(text: str) -> set[str]:
     return set(text) & set("+±#")
-
-
-def usual_width(table: Sheet) -> int:
-    """The number of fields that a row should have. Only the header may lack a last separator."""
-    width = len(table.header)
-    if table.rows and all(len(row) > width and not any(row[width:]) for row in table.rows[:50]):
-        return len(table.rows[0])
-    while width and not table.header[width - 1] and all(len(r) < width for r in table.rows[:50]):
-        width -= 1
-    return width

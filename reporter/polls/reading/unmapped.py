@@ -8,27 +8,29 @@ from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 
 from reporter.config.sources import UNDECIDED
-from reporter.polls.reading import vocabulary
+from reporter.polls import vocabulary
+from reporter.polls.judging.screening import HIGHEST_TOTAL, LOWEST_TOTAL
 from reporter.polls.reading.columns import (
-    HIGHEST_TOTAL,
-    LOWEST_TOTAL,
-    filled,
+    MOST,
     holds_shares,
     is_no_answer,
     is_undecided,
     mostly,
-    sample,
     scale,
     total,
 )
 from reporter.polls.reading.mapping import Answers, group
-from reporter.polls.reading.numbers import is_number
+from reporter.polls.reading.numbers import figure, is_number
 from reporter.polls.reading.sheets import Sheet
-from reporter.polls.reading.vocabulary import says
 from reporter.polls.text import words
+from reporter.polls.vocabulary import says
+from reporter.sources.grid import reaches
 
 # Two labels that are this alike differ by a slip of a letter or two.
 ALIKE = 0.8
+# The part of its rows that a column may take past 100 and still belong. It is larger for the
+# undecided, since firms differ in whether their shares leave them out.
+PARTY_MISFITS, UNDECIDED_MISFITS = 0.1, 0.3
 
 
 def unmapped_answers(
@@ -39,6 +41,8 @@ def unmapped_answers(
     counted = [i for answer, columns in answers.items() if answer != UNDECIDED for i in columns]
     totals = _Totals(table, counted, scale(table, own))
     groups = {group(table, i) for i in own}
+    # Where one heading covers all the mapped columns, the question ends with it.
+    own_heading = groups.pop() if len(groups) == 1 else ""
     parties: list[int] = []
     undecided: list[int] = []
 
@@ -46,7 +50,7 @@ def unmapped_answers(
         heading = group(table, column)
         return not (
             any(column in taken for taken in (own, details, elsewhere, parties, undecided))
-            or (len(groups) == 1 and {heading} != groups != {""})
+            or (own_heading and heading != own_heading)
             or says(vocabulary.NO_ANSWER, heading)
             or is_no_answer(table, column)
         )
@@ -66,14 +70,17 @@ def unmapped_answers(
                 adjacent = False
                 same_question &= column not in elsewhere
             elif is_undecided(table, column):
-                undecided += [column] if same_question else []
+                if same_question:
+                    undecided.append(column)
             elif totals.take(column) if adjacent else totals.take_newcomer(column):
                 parties.append(column)
             else:
                 adjacent = False
                 same_question &= not holds_shares(table, column)
     # Some files print the undecided beside shares that already leave them out.
-    return tuple(parties), tuple(i for i in undecided if totals.fit(totals.grown(i), misfits=0.3))
+    return tuple(parties), tuple(
+        i for i in undecided if totals.fit(totals.grown(i), UNDECIDED_MISFITS)
+    )
 
 
 def misspellings(
@@ -97,18 +104,19 @@ class _Totals:
 
     def __init__(self, table: Sheet, columns: list[int], factor: int) -> None:
         self.table, self.columns, self.factor = table, list(columns), factor
-        self.rows = [row for row in sample(table) if total(row, columns)]
+        self.rows = [row for row in table.sample() if total(row, columns)]
         self.sums = [total(row, columns) * factor for row in self.rows]
 
     def grown(self, column: int) -> dict[int, float]:
         """The new total of each row that has a figure in this column."""
-        return {
-            i: total(row, [*self.columns, column]) * self.factor
-            for i, row in enumerate(self.rows)
-            if column < len(row) and is_number(row[column])
-        }
+        totals = {}
+        for i, row in enumerate(self.rows):
+            if is_number(cell := row[column]):
+                counted = reaches(cell, row, self.columns)
+                totals[i] = round(self.sums[i] + (0 if counted else figure(cell) * self.factor), 6)
+        return totals
 
-    def fit(self, grown: dict[int, float], misfits: float = 0.1) -> bool:
+    def fit(self, grown: dict[int, float], misfits: float = PARTY_MISFITS) -> bool:
         """Whether these totals are closer to 100, and seldom past it."""
         closer = sum(abs(100 - self.sums[i]) - abs(100 - new) for i, new in grown.items())
         over = sum(new > max(self.sums[i], HIGHEST_TOTAL) for i, new in grown.items())
@@ -117,7 +125,7 @@ class _Totals:
     def take(self, column: int) -> bool:
         """Add a column if it fits. An empty one does, and one of words does not."""
         grown = self.grown(column)
-        if not self.fit(grown) or (not grown and filled(self.table, column)):
+        if not self.fit(grown) or (not grown and self.table.filled(column)):
             return False
         self.columns.append(column)
         for i, new in grown.items():
@@ -132,4 +140,4 @@ class _Totals:
             return LOWEST_TOTAL <= grown[i] <= HIGHEST_TOTAL
 
         needed = any(self.sums[i] < LOWEST_TOTAL for i in grown) and len(grown) < len(self.rows)
-        return needed and mostly(list(grown), completed, 0.8) and self.take(column)
+        return needed and mostly(list(grown), completed, MOST) and self.take(column)

@@ -9,18 +9,22 @@ from functools import lru_cache
 from reporter.polls.text import words
 
 
-def whole(choices: str) -> re.Pattern[str]:
-    return re.compile(f"^(?:{choices})$")
+def whole(choices: str) -> str:
+    """A pattern for a text that is one of these, and nothing more."""
+    return f"^(?:{choices})$"
 
 
-def within(choices: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{choices})\b")
+def within(choices: str) -> str:
+    """A pattern for a text that has one of these among its words."""
+    return rf"\b(?:{choices})\b"
 
 
+# Patterns stay strings, since a compiled one is hashed anew at every look in the cache.
 @lru_cache(maxsize=2**16)
-def says(pattern: re.Pattern[str], text: str) -> bool:
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text)  # PollEndDate
-    return any(pattern.search(" ".join(words(spelling))) for spelling in (text, spaced))
+def says(pattern: str, text: str) -> bool:
+    """Whether a text fits a pattern, as it is written or with its CamelCase parted into words."""
+    spellings = {text, re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text)}
+    return any(re.search(pattern, " ".join(words(spelling))) for spelling in spellings)
 
 
 # Cells
@@ -36,7 +40,7 @@ _ELECTION = (
     r"εκλογες|выборы|вибори|총선|대선"
 )
 ELECTION_WORD = within(_ELECTION)
-ELECTION = re.compile(
+ELECTION = (
     rf"\b({_ELECTION})( \d+)*$|^(actual|ge ?\d+|\d+ ge)$"
     r"|^(elections?|resultats?|elecciones|elezioni|eleicoes|wybory) "
     r"(results?|presiden|legislativ|europe|general|parlament|politiche|day$|de |\d)"
@@ -50,7 +54,7 @@ RESULT = whole(
 ABOUT_AN_ELECTION = within(
     "pre|post|before|after|since|last|previous|prior|next|vor|nach|avant|apres"
 )
-SUMMARY = re.compile(
+SUMMARY = (
     r"\bexit( polls?\b|$)|\baverage$|^(totals?|sum|mean|moyenne|promedio|media|durchschnitt|"
     r"mittelwert|gemiddelde|(gennem|gjennom|genom)?snitt?|keskiarvo|srednia|prumer|atlag|ortalama)$"
 )
@@ -85,13 +89,17 @@ OTHERS = within(
     r"outr[oa]s|altr(i|e|es)|ovr\w*|øvr\w*|andr[ae]$|annat|muut?|muud|kit(i|os)|citi|inne|inni|"
     r"ostatni|jine|ostal[ie]|drug[ie]|egyeb|altele|alte partide|diger\w*|lainnya|αλλ[αο]|λοιπα|"
     r"ulejaanud|parejie|^rest(o|e|en|antes)?$|demas|pozostał\w+|^ine$|adrir|annad|"
-    r"други[е]?|інші|אחרים|기타|その他|其他"
+    r"други[е]?|остали|прочие|інші|іншыя|te tjere\w*|tjera|besteak|eraill|oħrajn|lain lain|"
+    r"iba pa|khac|სხვა|այլ|אחרים|기타|その他|其他"
 )
+# What a config may call a remainder, besides the others.
+REMAINDER = within(r"remainder|minors?|small(er)?|independents?|ind")
 _SAMPLE = (
     r"sample ?size|sample|respondents|echantillon|befragte|stichprobe\w*|muestra|amostra|"
     r"campione|proba|steekproef|urval"
 )
 SAMPLE = within(_SAMPLE)
+SIZE = whole(r"n|sample ?(size)?|size|base|entrevistas|interviews|tamano|respondenten|otos")
 NO_ANSWER = within(
     r"lead|net\w*|margin|moe|(std)?err(or)?|spread|gap|majority|swing|change|diff\w*|sum|turnout|"
     r"abs|resp|participation|precision|weight|ids?|year|week|wave|days|seats|grade|"

@@ -1,29 +1,29 @@
 """What the cells of a table's columns hold, before any has a role."""
 
-import re
+import datetime as dt
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from reporter.config.sources import DateOrder
-from reporter.polls.reading.columns import filled, mostly
-from reporter.polls.reading.dates import Span, from_serial, month_names, read_date
+from reporter.polls.reading.columns import mostly
+from reporter.polls.reading.dates import Span, from_serial, read_date
+from reporter.polls.reading.dating import date_cells, read_fieldwork
 from reporter.polls.reading.fieldwork import settle_order
+from reporter.polls.reading.layout import Layout, Roles
 from reporter.polls.reading.mapping import group
 from reporter.polls.reading.numbers import is_number
 from reporter.polls.reading.sheets import Sheet
-from reporter.polls.reading.vocabulary import says
 from reporter.polls.text import clean, key
+from reporter.polls.vocabulary import SUMMARY, says
 from reporter.sources import SourceError
 
-Roles = dict[str, list[int]]
 
-
-class Survey:
+class Profile:
     """A table's columns, sorted by what their cells hold."""
 
     def __init__(self, sheet: Sheet, language: str) -> None:
         self.sheet, self.language = sheet, language
-        self.cells = [filled(sheet, column) for column in range(len(sheet.header))]
+        self.cells = [sheet.filled(column) for column in range(len(sheet.header))]
         self.dated = self._dated()
         self.order = self._order()
         self.texts = [
@@ -42,9 +42,10 @@ class Survey:
         return "day-first"
 
     def holding(self, test: Callable[[str], object], part: float = 0.7) -> list[int]:
+        """The columns whose cells mostly pass a test."""
         return [i for i, own in enumerate(self.cells) if mostly(own, test, part)]
 
-    def labelled(self, pattern: re.Pattern[str], columns: Collection[int]) -> list[int]:
+    def labelled(self, pattern: str, columns: Collection[int]) -> list[int]:
         return [i for i in columns if says(pattern, self.sheet.label(i))]
 
     def span(self, cell: str) -> Span | None:
@@ -53,23 +54,14 @@ class Survey:
     def values(self, column: int) -> set[str]:
         return set(map(key, self.cells[column]))
 
-    def when(self, row: list[str], roles: Roles) -> tuple[int, int, int]:
-        """A row's year, month and day, near enough to put rows in order."""
-
-        def cell(role: str) -> str:
-            return next((row[i] for i in roles.get(role, ()) if i < len(row)), "")
-
-        def number(text: str) -> int:
-            digits = re.findall(r"\d+", text)
-            return int(digits[-1]) if digits else month_names(self.language).get(key(text), 0)
-
-        if "month" in roles:
-            return number(cell("year")), number(cell("month")), number(cell("end") or cell("date"))
-        own = [cell("end"), cell("date"), *(row[i] for i in self.dated if i < len(row))]
-        for span in filter(None, map(self.span, own)):
-            if span.last.year:
-                return span.last.year, span.last.month, span.last.day or 0
-        return 0, 0, 0
+    def newest_first(self, sheet: Sheet, roles: Roles) -> Sheet:
+        """Some of the table's rows in the reader's order of dates, without any row of totals."""
+        layout = Layout(sheet, roles, set())
+        cells = date_cells(layout, self.language)
+        fieldwork = read_fieldwork(layout, cells, None, self.language, self.order)
+        ends = {i: dates[1] for i, dates in enumerate(fieldwork) if not isinstance(dates, str)}
+        polls = [i for i, row in enumerate(sheet.rows) if i in ends or not says(SUMMARY, row[0])]
+        return sheet.only(sorted(polls, key=lambda i: ends.get(i, dt.date.min), reverse=True))
 
 
 def label_of(sheet: Sheet, column: int, depth: int | None = None) -> str:

@@ -5,8 +5,8 @@ A label is only a hint. Where none is recognised, a column is judged by its cell
 
 import re
 
-from reporter.polls.reading.vocabulary import says, whole, within
 from reporter.polls.text import key, words
+from reporter.polls.vocabulary import says, whole, within
 
 # Dates
 START = within(r"start\w*|from|begin\w*|debut|von|ini[cz]io|desde|fra|od|alku")
@@ -31,7 +31,6 @@ POLLSTER = (
     ),
     whole("poll(ing)?|source|polled by"),
 )
-SIZE = whole(r"n|sample ?(size)?|size|base|entrevistas|interviews|tamano|respondenten|otos")
 METHOD = within(r"met?h?od\w*|mode")
 LEADER = whole(
     r"(leader|president|politician|prime minister|person)( name)?|pm|premier|chancellor|subject|"
@@ -107,7 +106,8 @@ AGAINST = within(
     r"oppose\w?|disagree|leave|stay out|wrong|worse|reject|rechazo"
 )
 BOUND = whole(r"hi|lo|high|low|upper|lower|min|max")
-SURNAME = re.compile(r"\w (good|great|well|poor|gut|bueno)$")
+# Words of a rating that are also surnames, where a first name comes before them.
+SURNAME = r"\w (good|great|well|poor|gut|bueno)$"
 MARGIN = within(r"marge[nm]?|margine|erreur|errore?|erro|fehler\w*")
 # Words of a label that name the question or the unit, and not the answer.
 NOT_A_NAME = whole(
