@@ -10,12 +10,15 @@ import pandas as pd
 from reporter.analysis.record import last_result
 from reporter.backtest.shared_error import DRAWS, generator
 from reporter.config import Series
-from reporter.config.seats import Seats, recount
+from reporter.config.seats import Seats, misplaced, recount
 from reporter.edition.seats import SeatRange
 from reporter.models import Fit
 
 # A result that lists less of the vote than this may lack a party that won seats.
 WHOLE_RESULT = 97
+# Rounding or an overhang can misplace up to this part of the seats. Any more comes from the
+# districts, and will happen again.
+INCIDENTAL = 0.02
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class LastElection:
     result: Mapping[str, float] = field(default_factory=dict)
     seats: Mapping[str, int] = field(default_factory=dict)  # the real ones, or else the rule's
     counted: Mapping[str, int] = field(default_factory=dict)  # the rule's, beside real ones
+
+    @property
+    def misplaced(self) -> int | None:
+        return misplaced(self.counted, self.seats) if self.counted else None
 
     def seats_of(self, parties: Sequence[str]) -> int | None:
         return sum(self.seats.get(party, 0) for party in parties) if self.seats else None
@@ -53,25 +60,35 @@ class Count:
         means: Mapping[str, float],
         last: LastElection,
     ) -> None:
-        assert rule.majority
+        assert rule.total and rule.majority
         self.rule, self.majority = rule, rule.majority
-        # Where districts favour some parties, a national count is unsure by as much as it was wrong
-        # last time. Each draw weights the votes by a standard normal multiple of these log ratios.
-        self._log_ratios = {
-            party: np.log(last.seats[party] / counted)
+        # Each party's votes are weighted by a power of its real seats over its counted ones.
+        self._ratios = {
+            party: last.seats[party] / counted
             for party, counted in last.counted.items()
             if counted and last.seats.get(party)
         }
-        self._multiples = generator(fit, "districts").standard_normal(DRAWS)
-        self.means, self.central = means, rule.count(means)
+        # Where districts favour some parties, the power is about 1, so that the same votes would
+        # win the same seats again. Elsewhere it is about 0, and only widens the ranges.
+        self.weighted = (last.misplaced or 0) > INCIDENTAL * rule.total
+        self._power, spread = (1, 0.5) if self.weighted else (0, 1)
+        self._powers = generator(fit, "districts").normal(self._power, spread, DRAWS)
+        self.means, self.central = means, self.at_centre(means)
         self.seats = self.apportion(votes)
 
+    def at_centre(self, shares: Mapping[str, float]) -> dict[str, int]:
+        """The seats of one election, with no allowance for error."""
+        return self._divide(pd.DataFrame([shares]), np.array([self._power])).iloc[0].to_dict()
+
     def apportion(self, votes: pd.DataFrame) -> pd.DataFrame:
+        return self._divide(votes, np.resize(self._powers, len(votes)))
+
+    def _divide(self, votes: pd.DataFrame, powers: np.ndarray) -> pd.DataFrame:
         parties, shares = list(votes.columns), votes.to_numpy()
-        log_ratios = [self._log_ratios.get(party, 0) for party in parties]
-        weights = np.exp(np.outer(np.resize(self._multiples, len(votes)), log_ratios))
-        weights *= self.rule.clears(shares, parties)
-        return pd.DataFrame(self.rule.divide(shares * weights, parties), columns=parties)
+        ratios = np.array([self._ratios.get(party, 1.0) for party in parties])
+        qualified = np.where(self.rule.clears(shares, parties), shares, 0)
+        seats = self.rule.divide(qualified * ratios ** powers[:, None], parties)
+        return pd.DataFrame(seats, columns=parties)
 
     def wins(self, seats: pd.DataFrame, parties: Sequence[str]) -> np.ndarray:
         """Whether the parties together have a majority, in each draw."""

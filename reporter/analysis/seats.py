@@ -13,7 +13,6 @@ from reporter.analysis.figures import chance, level, tenths
 from reporter.analysis.thresholds import party_seats
 from reporter.backtest.shared_error import DRAWS, elections_on
 from reporter.config import Tracker
-from reporter.config.seats import misplaced
 from reporter.edition.seats import (
     SEAT_COLUMNS,
     Bloc,
@@ -69,7 +68,8 @@ def parliament(fit: Fit, polls: Polls) -> Parliament | None:
         dates=dates,
         election=last.date,
         recounted=bool(last.seats) and not last.counted,
-        misplaced=misplaced(last.counted, last.seats) if last.counted else None,
+        misplaced=last.misplaced,
+        weighted=bool(count and count.weighted),
     )
 
 

@@ -45,13 +45,13 @@ def _is_near(clears: Odds, cleared: bool | None, part_of_threshold: float) -> bo
 def _near(party: str, votes: pd.DataFrame, rule: Seats, count: Count | None, blocs: Blocs) -> Near:
     cases = _in_and_out(votes, party, rule)
     # Half of the votes that qualify win half of the seats.
-    qualified = (case * rule.clears(case.to_numpy(), list(case.columns)) for case in cases)
+    qualified = (case.where(rule.clears(case.to_numpy(), list(case.columns))) for case in cases)
     needed = [tenths(shares.sum(axis=1).mean() / 2) for shares in qualified]
     stakes = []
     if count:
         seats = [count.apportion(case) for case in cases]
         means = _in_and_out(pd.DataFrame([count.means]), party, rule)
-        central = [rule.count(case.iloc[0].to_dict()) for case in means]
+        central = [count.at_centre(case.iloc[0].to_dict()) for case in means]
         for name, members in blocs.items():
             chances = [Odds(chance=chance(count.wins(each, members))) for each in seats]
             won = [sum(each.get(member, 0) for member in members) for each in central]

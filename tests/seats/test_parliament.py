@@ -85,6 +85,14 @@ def test_a_rule_that_missed_last_time_gives_wider_ranges():
         found = counted(shares, elections=election(shares, seats))
         return found.misplaced, found.parties[0].seats
 
-    (none, exact), (some, bent) = red((51, 40, 10)), red((57, 38, 6))
-    assert (none, some) == (0, 6) and exact.seats == bent.seats
-    assert bent.upper - bent.lower > 1.5 * (exact.upper - exact.lower)
+    (none, exact), (some, bent) = red((51, 40, 10)), red((53, 38, 10))
+    assert (none, some) == (0, 2) and exact.seats == bent.seats
+    assert bent.upper - bent.lower > exact.upper - exact.lower
+
+
+def test_where_districts_favour_a_party_unchanged_votes_win_unchanged_seats():
+    shares, real = (45, 36, 9, 4, 6), (57, 38, 6)
+    found = counted(shares, elections=election(shares, real))
+    assert (found.misplaced, found.weighted) == (6, True)
+    assert tuple(party.seats.seats for party in found.parties[:3]) == real
+    assert all(party.seats.lower <= party.last <= party.seats.upper for party in found.parties)
