@@ -6,7 +6,7 @@ from reporter.edition.figures import Fact
 
 DoubtKind = Literal[
     "diagnostics", "wild-poll", "few-firms", "after-gap", "huge-move", "exchanged-columns",
-    "new-party", "excluded-firm",
+    "new-party", "excluded-firm", "election-result",
 ]  # fmt: skip
 
 

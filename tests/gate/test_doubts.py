@@ -234,3 +234,18 @@ def test_the_ipsos_poll_of_august_2018_is_published(tmp_path):
         previous = Published(edition, Inputs.of(tracker, polls[polls["end"] <= str(date)]))
     assert ("Ipsos", 55) in [(p.pollster, p.shares["Labor"]) for p in edition.headline.new_polls]
     assert edition.doubts == ()
+
+
+def test_a_result_that_the_polls_of_its_time_contradict_is_doubted_once(tmp_path):
+    polled = Polled(tmp_path, "primary", {"Red": 38, "Blue": 42, "Green": 12, "Others": 8})
+
+    def with_result(red, previous):
+        result = f"{{ Red = {red}, Blue = 41.0, Green = 11.5 }}"
+        keys = f"elections = [{{ date = 2026-08-20, result = {result} }}]"
+        return make(tmp_path, *polled.files([], keys), JANUARY, previous=previous)
+
+    assert kinds(with_result(33.0, polled.first)) == []
+    slipped = with_result(3.8, polled.first)
+    assert kinds(slipped) == ["election-result"]
+    assert "q.Red 3.8, but the polls of that time have 3" in slipped.edition.doubts[0].message
+    assert kinds(with_result(3.8, slipped)) == []

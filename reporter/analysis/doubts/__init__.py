@@ -7,6 +7,7 @@ from reporter.analysis.doubts.diagnostics import failed_diagnostics
 from reporter.analysis.doubts.exchanged import exchanged_columns
 from reporter.analysis.doubts.moves import doubtful_move
 from reporter.analysis.doubts.newcomers import grown_columns, returning_firms
+from reporter.analysis.doubts.results import doubtful_results
 from reporter.analysis.doubts.wild import wild_polls
 from reporter.config.sources import PollRules
 from reporter.edition import SeriesReport
@@ -41,6 +42,6 @@ def find_doubts(
         moves = [] if columns else doubtful_move(case)
         named = {poll for doubt in (*columns, *moves) for poll in doubt.polls}
         wild = [doubt for doubt in wild_polls(case) if named.isdisjoint(doubt.polls)]
-        doubts += [*moves, *wild, *returning_firms(case, table, rules)]
+        doubts += [*moves, *wild, *returning_firms(case, table, rules), *doubtful_results(case)]
         doubts += failed_diagnostics(case, explained=bool(columns or moves or wild))
     return doubts
