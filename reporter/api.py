@@ -95,4 +95,7 @@ class Project:
 
 def _day(day: dt.date | str | None) -> dt.date | None:
     """A plain date, also from ISO text or a pandas timestamp."""
-    return None if day is None else dt.datetime.fromisoformat(str(day)).date()
+    try:
+        return None if day is None else dt.datetime.fromisoformat(str(day)).date()
+    except ValueError:
+        raise ConfigError(f"as_of is {day!r}. Give a date, or text like '2024-05-31'.") from None

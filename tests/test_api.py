@@ -38,6 +38,11 @@ def test_a_mistyped_series_names_the_right_one(folder):
         reporter.load(folder).fit("ttp")
 
 
+def test_a_date_that_is_not_iso_text_says_how_to_write_it(folder):
+    with pytest.raises(ConfigError, match="2024-05-31"):
+        reporter.load(folder).polls(as_of="1 May 2020")
+
+
 def test_a_broken_source_is_loud(folder):
     (folder / "polls.csv").unlink()
     with pytest.raises(ReporterError, match=r"polls\.csv"):
