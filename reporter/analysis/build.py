@@ -84,7 +84,7 @@ def build_edition(
         movement=moved,
         influence=influence,
         scorecard=scorecard(fit, predictions) if fit else None,
-        credits=[c if isinstance(c, dict) else vars(c) for c in credits],
+        credits=credits,
         versions={name: version(name) for name in LIBRARIES}
         | {"python": platform.python_version()},
         doubts=[doubt for own in analysed for doubt in own.doubts],

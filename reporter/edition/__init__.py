@@ -1,7 +1,7 @@
 """`Edition`: every number and fact of one report, frozen. It holds verdicts, never sentences."""
 
-from reporter.edition.doubt import Doubt
 from reporter.credit import Credit
+from reporter.edition.doubt import Doubt
 from reporter.edition.edition import Edition
 from reporter.edition.figures import UNUSUAL, Band, Curve, Level, Poll
 from reporter.edition.headline import (
