@@ -41,7 +41,8 @@ def grown_columns(case: Case, table: Polls) -> list[Doubt]:
     for label in sorted(labels):
         shares = inside.map(lambda own, label=label: own.get(label)).dropna().astype(float)
         size, ahead = _typical(shares), _typical(shares - second[shares.index]) > 0
-        rank = np.select([size < REAL_PARTY, ahead], [SMALL, TOP_TWO], REAL)
+        real = size >= REAL_PARTY  # False for the first poll, which has no typical size
+        rank = np.select([real & ahead, real], [TOP_TWO, REAL], SMALL)
         new = shares.index.isin(case.new)
         if case.published:
             grown = rank[new].max() > max(rank[~new], default=SMALL)
