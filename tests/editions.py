@@ -13,6 +13,7 @@ import functools
 import json
 import math
 import os
+import pickle
 import random
 import tempfile
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from reporter.edition import Break, Edition
+from reporter.edition import Break, Credit, Edition
 from reporter.edition.inputs import Inputs, Published
 
 DATE = dt.date(2026, 6, 1)
@@ -96,7 +97,9 @@ class Simulation:
     """A tracker and its polls, one every six days."""
 
     series: tuple = ("tpp",)
-    dates: tuple = (LAST_EDITION, DATE)  # of its editions, of which the last is the one returned
+    date: dt.date = DATE
+    follows: bool = False  # the "first" edition, and is otherwise a first edition itself
+    borrowed: tuple = ()  # series that are copied from the routine edition, with the same polls
     polls: int = 44
     rise: float = 0  # of the headline's first answer, since the last edition
     outlier: float = 0  # added to that answer in the last poll
@@ -104,21 +107,20 @@ class Simulation:
     undecided: float = 0  # the part of each sample that gives no answer to a two-sided question
 
 
-EVERY_KIND, FIRST = ("tpp", "votes", "pm"), (DATE,)
 SIMULATIONS = {
-    "first": Simulation(EVERY_KIND, FIRST),
-    "routine": Simulation(EVERY_KIND),
-    "rise": Simulation(EVERY_KIND, rise=10),
-    "outlier": Simulation(EVERY_KIND, outlier=5.5),
-    "one-poll": Simulation(dates=FIRST, polls=1),
-    "primary": Simulation(("votes",)),
-    "popularity": Simulation(("pm",)),
-    "choice": Simulation(("referendum",), FIRST),
-    "leaders": Simulation(("leaders",), FIRST, rise=8),
-    "ended": Simulation(("votes",), FIRST, unlisted="Orange"),
-    "seats": Simulation(("seats",), FIRST),
+    "first": Simulation(("tpp", "votes", "pm"), LAST_EDITION),
+    "routine": Simulation(("tpp", "votes", "pm"), follows=True),
+    "rise": Simulation(follows=True, borrowed=("votes", "pm"), rise=10),
+    "outlier": Simulation(("tpp", "votes"), follows=True, borrowed=("pm",), outlier=5.5),
+    "one-poll": Simulation(polls=1),
+    "primary": Simulation(("votes",), follows=True),
+    "popularity": Simulation(("pm",), follows=True),
+    "choice": Simulation(("referendum",), polls=24),
+    "leaders": Simulation(("leaders",), polls=24, rise=8),
+    "ended": Simulation(("votes",), polls=24, unlisted="Orange"),
+    "seats": Simulation(("seats",), polls=34),
     # The firms' own two-party figures fall behind, while their primary votes do not.
-    "disagreement": Simulation(("tpp", "votes", "flows"), FIRST, rise=-9, undecided=0.1),
+    "disagreement": Simulation(("tpp", "votes", "flows"), rise=-9, undecided=0.1),
 }
 
 
@@ -187,31 +189,33 @@ def _analyse(simulation):
             writer.writerows(rows)
         project = load(folder)
         project.ingest()
-        tracker, previous = project.tracker, None
-        for date in simulation.dates:
-            polls = project.polls(date)
-            made = build_edition(
-                tracker,
-                polls,
-                date=date,
-                made=dt.datetime.combine(date, dt.time(9), dt.UTC),
-                previous=previous,
-                credits=[CREDIT | {"series": simulation.series}],
-            )
-            previous = Published(made, Inputs.of(tracker, polls))
-        return made
+        polls = project.polls(simulation.date)
+        made = build_edition(
+            project.tracker,
+            polls,
+            date=simulation.date,
+            made=dt.datetime.combine(simulation.date, dt.time(9), dt.UTC),
+            previous=_published("first") if simulation.follows else None,
+            credits=[Credit(**CREDIT, series=simulation.series + simulation.borrowed)],
+        )
+    series = made.series | {name: edition().series[name] for name in simulation.borrowed}
+    return Published(made.model_copy(update={"series": series}), Inputs.of(project.tracker, polls))
 
 
 @functools.cache
-def _analysed(name):
+def _published(name):
     shared = os.environ.get("REPORTER_TEST_EDITIONS")
     if not shared:
         return _analyse(SIMULATIONS[name])
-    file = Path(shared, f"{name}.json")
+    file = Path(shared, f"{name}.pickle")
     with FileLock(file.with_suffix(".lock")):
         if not file.exists():
-            file.write_text(_analyse(SIMULATIONS[name]).to_json(), encoding="utf-8")
-        return Edition.from_json(file.read_bytes())
+            file.write_bytes(pickle.dumps(_analyse(SIMULATIONS[name])))
+        return pickle.loads(file.read_bytes())
+
+
+def _analysed(name):
+    return _published(name).edition
 
 
 def with_series(edition, name, **changes):
