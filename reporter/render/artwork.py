@@ -6,6 +6,7 @@ from typing import Any
 
 from reporter.render.charts.data import chart_csv
 from reporter.render.charts.figures import Drawing, drawings, titled
+from reporter.render.charts.plot import DETAILS
 from reporter.render.charts.png import to_png
 from reporter.render.charts.svg import svg_file
 from reporter.render.look import write
@@ -13,7 +14,6 @@ from reporter.render.story.blocks import Figure
 from reporter.render.story.context import Context
 
 CHART_BYTES = 680_000  # leaves room in a megabyte for the text, typefaces and a logo
-DETAILS = (1, 0.45, 0.15)
 DOWNLOADS = "downloads"  # the folder beside a page
 DOWNLOAD_SCALE = 1.7  # which makes a picture just over 1,200 pixels wide
 

@@ -48,7 +48,9 @@ def atom(look: Look, summaries: list[dict[str, Any]], feed_id: str) -> bytes:
         add(entry, "id", uuid.uuid5(identity, summary["date"]).urn)
         add(entry, "title", summary["title"])
         # Readers sort by this, so an edition made later for a past date takes its proper place.
-        add(entry, "published", f"{summary['date']}T00:00:00{summary['updated'][19:]}")
+        zone = dt.datetime.fromisoformat(summary["updated"]).tzinfo
+        midnight = dt.datetime.fromisoformat(summary["date"]).replace(tzinfo=zone)
+        add(entry, "published", midnight.isoformat())
         add(entry, "updated", summary["updated"])
         add(entry, "summary", f"{summary['correction']} {summary['summary']}".strip())
         add(entry, "link", rel="alternate", type="text/html", href=page)

@@ -8,6 +8,7 @@ from typing import Any
 from reporter.config import Tracker
 from reporter.edition import Edition
 from reporter.render.feed import atom
+from reporter.render.lasting.site import write_lasting_pages
 from reporter.render.look import Look, write
 
 DATED = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
@@ -26,14 +27,12 @@ def render_index(
     found = [(_summary(folder), folder) for folder in (*folders, *filter(None, [draft]))]
     by_date = {summary["date"]: (summary, folder) for summary, folder in found}
     summaries = [by_date[date][0] for date in sorted(by_date, reverse=True)]
-    files = {"feed.xml": atom(look, summaries, feed_id)}
-    for path, content in (files | look.assets()).items():
+    write(out / "feed.xml", atom(look, summaries, feed_id))
+    for path, content in look.assets().items():
         write(out / path, content)
     if not summaries:
         write(out / "index.html", look.render("index.html", editions=[], lead=None))
         return
-
-    from reporter.render.lasting.site import write_lasting_pages
 
     latest, folder = by_date[summaries[0]["date"]]
     address = f"{tracker.url}/{latest['date']}/" if tracker.url else f"{latest['date']}/"

@@ -1,9 +1,11 @@
 """What an edition's own pages share with the lasting ones: their values, and their data files."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reporter.edition import Edition
+from reporter.edition import Credit, Edition
 from reporter.edition.series import ESTIMATE_COLUMNS
 from reporter.render.addresses import web_link
 from reporter.render.look import Look, write
@@ -17,15 +19,21 @@ def context_of(edition: Edition, look: Look) -> Context:
     return Context(local, look.words, look.tracker.report.colours)
 
 
+def credits_of(credits: Iterable[Credit]) -> list[Credit]:
+    """The credits to print, with safe links. Sources that read one file have one between them."""
+    alike = {(credit.text or credit.source, credit.url): credit for credit in credits}
+    return [
+        replace(credit, url=web_link(credit.url), licence_url=web_link(credit.licence_url))
+        for credit in alike.values()
+    ]
+
+
 def shared_values(context: Context) -> dict[str, Any]:
     """What every page that is made from an edition is given."""
     return {
         "edition": context.edition,
         "source": context.source(*context.edition.series.values()),
-        "credits": [
-            c.model_copy(update={"url": web_link(c.url), "licence_url": web_link(c.licence_url)})
-            for c in context.edition.credits
-        ],
+        "credits": credits_of(context.edition.credits),
         "series_titles": {name: context.title(s) for name, s in context.edition.series.items()},
         "printed": False,
     }

@@ -22,6 +22,8 @@ FILTERS = (
     "date", "day", "short_day", "month", "listed", "name", "capital", "interval",
     "signed_interval", "stated_per_cent",
 )  # fmt: skip
+# A series' title may be a question, whose mark does for the colon or comma that would follow it.
+AFTER_A_QUESTION = re.compile(r"(?<=\?)\s?[:,](?= )")
 # Locales use two thin spaces that the typefaces lack.
 _TYPESET = str.maketrans({"\u2009": " ", "\u202f": "\u00a0"})
 
@@ -126,7 +128,8 @@ class Words:
                 raise ConfigError(
                     f"{file}: {key}: {error}. This phrase is given {given}."
                 ) from None
-        return re.sub("[ \t\r\n]+", " ", printable(text)).strip()
+        text = re.sub("[ \t\r\n]+", " ", printable(text)).strip()
+        return AFTER_A_QUESTION.sub("", text) if "?" in text else text
 
     def __contains__(self, key: str) -> bool:
         return key in self._phrases
@@ -146,9 +149,8 @@ class Words:
 
     def number(self, value: float, digits: int = 1) -> str:
         pattern = "#,##0." + "0" * digits if digits else "#,##0"
-        return self._typeset(
-            numbers.format_decimal(round(value, digits) + 0.0, pattern, self.locale)
-        )
+        rounded = round(value, digits) + 0.0  # which turns a negative zero into zero
+        return self._typeset(numbers.format_decimal(rounded, pattern, self.locale))
 
     def figure(self, value: float) -> str:
         """A number as it was given, to at most three decimals."""
@@ -189,16 +191,19 @@ class Words:
         return self("units.range", low=self.number(level.lower), high=self.number(level.upper))
 
     def signed_interval(self, level: Level) -> str:
-        return self("units.range", low=self.signed(level.lower), high=self.signed(level.upper))
+        return self.signed_range(level.lower, level.upper)
+
+    def signed_range(self, low: float, high: float) -> str:
+        return self("units.range", low=self.signed(low), high=self.signed(high))
 
     def date(self, day: dt.date) -> str:
-        return self._first(day, dates.format_date(day, "long", self.locale))
+        return self._with_ordinal(day, dates.format_date(day, "long", self.locale))
 
     def day(self, day: dt.date) -> str:
-        return self._first(day, self.skeleton(day, "MMMMd"))
+        return self._with_ordinal(day, self.skeleton(day, "MMMMd"))
 
     def short_day(self, day: dt.date) -> str:
-        return self._first(day, self.skeleton(day, "MMMd")).replace(" ", "\u00a0")
+        return self._with_ordinal(day, self.skeleton(day, "MMMd")).replace(" ", "\u00a0")
 
     def month(self, day: dt.date) -> str:
         return self.skeleton(day, "yMMMM")
@@ -211,7 +216,7 @@ class Words:
             return self.skeleton(end, fields)
         return dates.format_interval(start, end, fields, locale=self.locale).translate(_TYPESET)
 
-    def _first(self, day: dt.date, text: str) -> str:
+    def _with_ordinal(self, day: dt.date, text: str) -> str:
         """Some languages write the first of the month as an ordinal, which Babel does not."""
         if day.day == 1 and text.startswith("1 "):
             text = self("units.first_of_month") + text[1:]

@@ -1,5 +1,7 @@
 """Two rendered sites that the tests share: a routine one, and a French one of hostile text."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests import editions
@@ -52,7 +54,7 @@ def hostile_site(tmp_path_factory):
     edition = editions.edition(
         "hostile", revision=2, correction=f"{HOSTILE}\x0b", commentary=COMMENTARY
     )
-    credit = edition.credits[0].model_copy(update={"text": HOSTILE, "url": "javascript:alert(1)"})
+    credit = replace(edition.credits[0], text=HOSTILE, url="javascript:alert(1)")
     printed = dict.fromkeys(edition.headline.answers, 48)
     edition = with_polls(edition, lambda *_: {"link": "javascript:alert(1)", "printed": printed})
     edition = edition.model_copy(update={"credits": (credit,)})

@@ -17,11 +17,12 @@ from lxml import etree
 from PIL import Image
 
 from reporter.edition import Band, Edition
+from reporter.render.edition import render_edition
 from reporter.render.feed import atom, first_feed_id
 from reporter.render.index import mark_superseded, render_index
 from reporter.render.look import Look
 from reporter.render.messages import EMAIL_LIMIT
-from reporter.render.pdf import can_make_pdf
+from reporter.render.pdf import can_make_pdf, finish_pdf, has_pdf
 from reporter.render.post import load_post
 from reporter.render.spreadsheet import safe_csv
 from tests.editions import DATE, HOSTILE, edition, with_headline
@@ -215,6 +216,24 @@ def test_the_pdf_takes_the_trackers_look_and_fetches_nothing_else(hostile_site):
     assert "LEAKED" not in text
 
 
+@needs_pdf
+def test_a_pdf_that_is_made_later_has_the_words_and_look_that_were_drawn(tmp_path):
+    own, folder = tmp_path / "templates", tmp_path / "drawn" / EDITION
+    (own / "assets").mkdir(parents=True)
+    (own / "assets" / "our style.css").write_text("h1::after { content: ' DRAWN' }")
+    (own / "custom.css").write_text("@import url('our style.css');")
+    draw(edition("one-poll", commentary="A first thought."), tracker_in(tmp_path), folder)
+    assert has_pdf(folder) and not (folder / "report.pdf").exists()
+    (own / "custom.css").write_text("h1::after { content: ' LATER' }")
+    finish_pdf(folder)
+    made = (folder / "report.pdf").stat()
+    finish_pdf(folder)
+    text = poppler("pdftotext", folder / "report.pdf", "-")
+    assert "A first thought." in text and "DRAWN" in text and "LATER" not in text
+    assert (folder / "report.pdf").stat().st_ino == made.st_ino
+    assert list(folder.parent.iterdir()) == [folder] and not (folder / "print.json").exists()
+
+
 def long_record():
     """44 years of daily estimates, and 10,000 polls of which 2,000 are new."""
     chance, small = random.Random(1), edition("one-poll", commentary="A long note. " * 7000)
@@ -237,9 +256,10 @@ def long_record():
     )
 
 
-def test_a_huge_edition_without_pango_is_light_whole_and_says_what_to_install(tmp_path):
+def test_a_huge_edition_without_pango_is_light_whole_and_names_the_package(tmp_path, monkeypatch):
     tracker, folder = tracker_in(tmp_path), tmp_path / EDITION
-    (warning,) = draw(long_record(), tracker, folder)
+    monkeypatch.setattr("reporter.render.edition.can_make_pdf", lambda: False)
+    (warning,) = render_edition(long_record(), tracker, folder)
     render_index(tracker, tmp_path, tmp_path, first_feed_id(tracker, tmp_path))
     assert "libpango-1.0-0" in warning
     assets = sum(file.stat().st_size for file in (folder / "assets").iterdir())
@@ -248,5 +268,6 @@ def test_a_huge_edition_without_pango_is_light_whole_and_says_what_to_install(tm
     assert sum(table.count('scope="row"') for table in tables) == 10_000
     assert max(map(len, tables)) < 100_000
     post = load_post(folder)
-    assert post.pdf is None
+    assert post.pdf is None and not has_pdf(folder)
+    assert "report.pdf" not in (folder / "index.html").read_text("utf-8")
     assert len(post.email.encode()) < EMAIL_LIMIT and "left out of this email" in post.email

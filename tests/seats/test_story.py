@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ def context(shares, language="en_AU", **settings):
     ("shares", "settings", "title"),
     [
         ((46, 33, 10, 9, 2), {}, f"Left would very likely win a majority {NOW}"),
-        ((38, 39, 10, 9, 4), {}, f"A majority for Right would be too close to call {NOW}"),
+        ((38, 39, 10, 9, 4), {}, f"The chance of a majority for Left would be about 50% {NOW}"),
         (
             (46, 38, 10, 2, 4),
             {},
@@ -46,6 +47,34 @@ def test_old_polls_say_nothing_of_an_election_now():
     assert seats_news.title(stale) == ""
     text = " ".join(phrases(seats.sections(stale, stale.headline)))
     assert "had been held on 28 May 2026" in text and "held now" not in text
+    summary = seats_news.summary(stale, stale.headline)
+    assert "would have won" in summary and "would be" not in summary + text
+
+
+def with_chances(**chances):
+    """Right won the last election, and each bloc has this chance of a majority."""
+    made = context((38, 39, 10, 9, 4), elections=RIGHT_WON).edition
+    parliament = made.headline.parliament
+    blocs = [
+        bloc.model_copy(update={"majority": Odds(chance=chances[bloc.name])})
+        for bloc in parliament.blocs
+    ]
+    return context_of(
+        with_headline(made, parliament=parliament.model_copy(update={"blocs": blocs}))
+    )
+
+
+def test_an_open_race_is_told_of_its_favourite():
+    made = with_chances(Left=85, Right=15)
+    assert seats_news.title(made) == f"The chance of a majority for Left would be about 85% {NOW}"
+    assert "Left would win" in seats_news.summary(made, made.headline)
+
+
+def test_a_government_that_would_fall_is_told_with_its_likelier_rival():
+    made = with_chances(Left=60, Right=5)
+    assert seats_news.title(made).startswith("Right would probably fall short")
+    summary = seats_news.summary(made, made.headline)
+    assert re.search(r"\. Left would win about \d+, with a chance of about 60%\.$", summary)
 
 
 def test_chances_are_coarse_and_never_certain():

@@ -10,10 +10,12 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.colors import to_hex
+from matplotlib.transforms import Bbox
 
 from reporter.render.wording import printable
 
 TEXT_LAYER = 9
+BASELINE = 0.33  # how far a text's baseline lies below its middle, over its size
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,12 @@ class Frame:
     low: float
     high: float
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
     def x(self, value: Any) -> Any:
-        return self.left + (value - self.first) / (self.last - self.first) * (
-            self.right - self.left
-        )
+        return self.left + (value - self.first) / (self.last - self.first) * self.width
 
     def y(self, value: Any) -> Any:
         return self.bottom + (value - self.low) / (self.high - self.low) * (self.top - self.bottom)
@@ -71,7 +75,7 @@ class Canvas:
     def __init__(self, width: float, height: float) -> None:
         self.width, self.height = width, height
         self.size = float(rcParams["font.size"])
-        self.row = self.size + 2
+        self.row = self.size + 2  # the height of a row of text
         self.group: int | None = None  # given to each mark that is added
         self._marks: list[Shape | Label] = []
         self._text_colour = to_hex(rcParams["text.color"])
@@ -93,7 +97,7 @@ class Canvas:
         serif: bool = False,
     ) -> None:
         size, colour = size or self.size, colour or self._text_colour
-        baseline = _pairs([x], [middle - 0.33 * size])
+        baseline = _pairs([x], [middle - BASELINE * size])
         self._marks.append(
             Label(
                 printable(text), baseline, colour, TEXT_LAYER, self.group, size, bold, align, serif
@@ -113,6 +117,13 @@ class Canvas:
 
     def area(self, x: Any, y: Any, colour: str, alpha: float, layer: float = 1) -> None:
         self._marks.append(Shape("area", _pairs(x, y), colour, layer, self.group, alpha=alpha))
+
+    def rectangle(self, box: Bbox, colour: str, alpha: float = 1, layer: float = 1) -> None:
+        x, y = [box.x0, box.x1, box.x1, box.x0], [box.y0, box.y0, box.y1, box.y1]
+        self.area(x, y, colour, alpha, layer)
+
+    def diamond(self, x: float, y: float, radius: float, colour: str, layer: float) -> None:
+        self.area([x - radius, x, x + radius, x], [y, y + radius, y, y - radius], colour, 1, layer)
 
     def dots(
         self, x: Any, y: Any, colour: str, size: float, alpha: float = 1, layer: float = 2

@@ -13,7 +13,8 @@ from reporter.render.palette import INK
 from reporter.render.wording import Words
 
 SIZE = 1200, 630
-SCALE = 1.875
+SCALE = 1.875  # so that it is laid out 640 pixels wide, about as a page's charts are
+SERIF_WIDTH = 1.08  # over that of the sans, in which text is measured
 MARGIN = 22
 
 
@@ -28,14 +29,13 @@ def card(
 ) -> bytes:
     width, height = SIZE[0] / SCALE, SIZE[1] / SCALE
     canvas, room = Canvas(width, height), width - 2 * MARGIN
-    canvas.area([0, width, width, 0], [height, height, height - 5, height - 5], accent, 1)
+    canvas.rectangle(Bbox.from_extents(0, height - 5, width, height), accent)
 
     def write(
         text: str, y: float, size: float, rows: int = 1, colour: str = "", serif: bool = False
     ) -> float:
-        """Coloured text is bold."""
-        # The serif runs wider than the sans that text is measured in.
-        fit = room / 1.08 if serif else room
+        """Write downwards from `y`, and return where the text ends. Coloured text is bold."""
+        fit = room / SERIF_WIDTH if serif else room
         for row in labels.wrap(text, fit, size, rows, bool(colour)):
             canvas.text(MARGIN, y - size / 2, row, colour, size, bool(colour), serif=serif)
             y -= size * labels.LEADING

@@ -17,28 +17,41 @@ DASHES: tuple[tuple[float, ...], ...] = ((), (7, 2.5), (2, 2.2), (9, 2, 2, 2), (
 WEIGHTS = {"main": 1.0, "thin": 0.62, "context": 0.48}
 LAYERS = {"main": 5, "thin": 4, "context": 3}
 LEAST_SPAN = 6  # points, of the scale for a share of 50%
+LEAST_DAYS = 6  # that an axis of dates spans
+WIDE_FRAME = 400  # pixels. In a narrower one, lines and dots are NARROW_MARKS times as large.
+NARROW_MARKS = 0.85
+BAND_OPACITY = 0.15
+AT_END = 0.06  # a line that ends within this part of the axis' end is named in the margin
+MARGIN_WIDTH = 160  # pixels, at most, for those names
+FEW_LABELS = 4  # each of more takes one row if it can, or they would push each other far away
+CROWDED = 1.2  # dots for each pixel of width, above which they are smaller and fainter
 DOTS_PER_PIXEL = 2.4  # of width, for one line; each of several gets fewer
 
 
 def drawn_dots(frame: Frame, plot: Plot, line: Line) -> np.ndarray:
     """The indices of the line's polls that get a dot."""
     dotted = max(1, sum(len(other.dots.x) > 0 for other in plot.lines))
-    most = int((frame.right - frame.left) * DOTS_PER_PIXEL * plot.detail / dotted**0.5)
+    most = int(frame.width * DOTS_PER_PIXEL * plot.detail / dotted**0.5)
     return thin.distinct(frame.x(line.dots.x), frame.y(line.dots.y), most)
 
 
+def _mark_size(frame: Frame) -> float:
+    """How large lines and dots are, over their size in the style."""
+    return 1 if frame.width > WIDE_FRAME else NARROW_MARKS
+
+
 def _draw_line(canvas: Canvas, frame: Frame, plot: Plot, line: Line) -> None:
-    room = frame.right - frame.left
-    width = rcParams["lines.linewidth"] * WEIGHTS[line.weight] * (1 if room > 400 else 0.85)
-    most = int(room * plot.detail / (3 if line.weight == "context" else 2))
+    width = rcParams["lines.linewidth"] * WEIGHTS[line.weight] * _mark_size(frame)
+    pixels_per_point = 3 if line.weight == "context" else 2
+    most = int(frame.width * plot.detail / pixels_per_point)
     for part in thin.stretches(line, [position for position, _ in plot.breaks], most):
         x, y = frame.x(line.x[part]), frame.y(line.y[part])
         if len(part) == 1:
             x, y, part = x + np.array([-2, 2]), y.repeat(2), part.repeat(2)
         if line.band:
             lower, upper = (frame.y(side[part]) for side in line.band)
-            canvas.area(np.r_[x, x[::-1]], np.r_[lower, upper[::-1]], line.colour, 0.15)
-        canvas.line(x, y, line.colour, width, LAYERS[line.weight], DASHES[line.dash % 5])
+            canvas.area(np.r_[x, x[::-1]], np.r_[lower, upper[::-1]], line.colour, BAND_OPACITY)
+        canvas.line(x, y, line.colour, width, LAYERS[line.weight], DASHES[line.dash % len(DASHES)])
     if (line.label or line.value) and line.shown:
         x, y = line.end
         size = 5.5 if line.weight == "main" else 3
@@ -46,10 +59,10 @@ def _draw_line(canvas: Canvas, frame: Frame, plot: Plot, line: Line) -> None:
 
 
 def _draw_dots(canvas: Canvas, frame: Frame, plot: Plot, line: Line) -> None:
-    room, kept = frame.right - frame.left, drawn_dots(frame, plot, line)
+    kept = drawn_dots(frame, plot, line)
     x, y = frame.x(line.dots.x[kept]), frame.y(line.dots.y[kept])
-    crowded = sum(len(other.dots.x) for other in plot.lines) > room * 1.2
-    size = rcParams["lines.markersize"] * (0.72 if crowded else 1 if room > 400 else 0.85)
+    crowded = sum(len(other.dots.x) for other in plot.lines) > frame.width * CROWDED
+    size = rcParams["lines.markersize"] * (0.72 if crowded else _mark_size(frame))
     if line.dots.bold:
         canvas.dots(x, y, line.colour, size * 1.25, 0.4 if crowded else 0.85)
     else:
@@ -62,8 +75,8 @@ def _draw_point(canvas: Canvas, frame: Frame, point: Point) -> None:
         turn = np.linspace(0, 2 * np.pi, 25)
         canvas.line(x + 5.5 * np.cos(turn), y + 5.5 * np.sin(turn), point.colour, 1.5, layer=7)
         return
-    for reach, colour in ((5.6, PAPER), (4.4, point.colour)):
-        canvas.area([x - reach, x, x + reach, x], [y, y + reach, y, y - reach], colour, 1, layer=7)
+    canvas.diamond(x, y, 5.6, PAPER, layer=7)  # a rim that lifts it off the lines beneath
+    canvas.diamond(x, y, 4.4, point.colour, layer=7)
 
 
 def _draw_levels(canvas: Canvas, frame: Frame, plot: Plot) -> None:
@@ -76,7 +89,7 @@ def _draw_levels(canvas: Canvas, frame: Frame, plot: Plot) -> None:
 
 
 def _draw_axes(canvas: Canvas, frame: Frame, plot: Plot, words: Words) -> None:
-    most = max(3, int((frame.right - frame.left) / 52))
+    most = max(3, int(frame.width / 52))
     if plot.x_axis == "date":
         ticks = labels.date_ticks(frame.first, frame.last, most, words)
     else:
@@ -92,7 +105,7 @@ def _draw_axes(canvas: Canvas, frame: Frame, plot: Plot, words: Words) -> None:
         canvas.text((frame.left + frame.right) / 2, frame.bottom - 29, plot.x_label, align="center")
 
 
-def _scale(plot: Plot, height: float, words: Words) -> tuple[float, float, dict[float, str]]:
+def _value_scale(plot: Plot, height: float, words: Words) -> tuple[float, float, dict[float, str]]:
     """The lowest and highest values of the frame, and its gridlines with their labels."""
     low, high = plot.y_limits or extent([plot])
     if plot.rule is not None and low - (high - low) < plot.rule < high + (high - low):
@@ -116,54 +129,53 @@ def _scale(plot: Plot, height: float, words: Words) -> tuple[float, float, dict[
     return low, high, {value: write(value, digits) for value in values if low <= value <= high}
 
 
-def draw(canvas: Canvas, box: Bbox, plot: Plot | Diagram, words: Words) -> Frame | None:
-    """Draw `plot` within `box`, and say where its axes stand if it has any."""
-    if not isinstance(plot, Plot):
-        plot.draw(canvas, box, words)
-        return None
-    low, high, grid = _scale(plot, box.height, words)
+def _time_scale(plot: Plot, width: float) -> tuple[float, float]:
+    """The first and last positions of the frame."""
     first, last = span(plot)
-    if last - first < 6 and plot.x_axis == "date":
-        first = last - 6
+    if plot.x_axis == "date":
+        first = min(first, last - LEAST_DAYS)
     last = max(last, first + 1)
     if any(point.x == first for point in plot.points):
-        first -= (last - first) * 5 / box.width  # clear of the scale's labels
+        first -= (last - first) * 5 / width  # clear of the scale's labels
+    return first, last
 
-    named = [line for line in plot.lines if line.shown and (line.label or line.value)]
-    # A level is named in the margin as a line is, since lines crowd the very levels that matter.
-    named += [
+
+def _named_lines(plot: Plot, last: float, low: float, high: float) -> list[Line]:
+    """A level is named in the margin as a line is, since lines crowd the levels that matter."""
+    lines = [line for line in plot.lines if line.shown and (line.label or line.value)]
+    return lines + [
         Line(label, INK, np.array([last]), np.array([level]), weight="thin")
         for level, label in plot.levels
         if label and low <= level <= high
     ]
-    at_end = [line for line in named if last - line.end[0] <= (last - first) * 0.06]
-    most = max(1, int((box.height - 30) / canvas.row / max(1, len(at_end))))  # rows for each label
-    room = min(box.width * (0.29 if most > 2 else 0.36), 140)
-    rows = [(line, annotate.label_rows(line, room, canvas.size, most)) for line in at_end]
-    widths = [labels.text_width(row, canvas.size, True) for _, label in rows for row in label]
-    left = box.x0 + max(labels.text_width(text, canvas.size) for text in grid.values()) + 7
-    right = box.x1 - max(widths, default=4) - 13
-    top = box.y1 - 8 - (canvas.row + 6) * bool(plot.title)
-    frame = Frame(left, right, box.y0 + 37, top, first, last, low, high)
-    breaks = annotate.break_labels(canvas, frame, plot, box.x1)
-    tiers = max((row + 1 for _, row, _, text in breaks if text), default=0)
-    frame = replace(frame, top=top - tiers * canvas.row)
 
-    if plot.title:
-        title = "".join(labels.wrap(plot.title, box.width, canvas.size + 1))
-        canvas.text(box.x0, box.y1 - 9, title, INK, canvas.size + 1, bold=True)
+
+def _margin_labels(canvas: Canvas, box: Bbox, lines: list[Line]) -> list[tuple[Line, list[str]]]:
+    """Each line with the rows of its label."""
+    most = max(1, int((box.height - 30) / canvas.row / max(1, len(lines))))
+    if len(lines) > FEW_LABELS:
+        most = min(most, 2)
+    room = min(box.width * (0.29 if most > 2 else 0.36), MARGIN_WIDTH)
+    return [(line, annotate.label_rows(line, room, canvas.size, most)) for line in lines]
+
+
+def _draw_grid(canvas: Canvas, frame: Frame, grid: dict[float, str]) -> None:
+    colour, width = to_hex(rcParams["grid.color"]), rcParams["grid.linewidth"]
     for value, text in grid.items():
         y = frame.y(value)
-        colour, width = to_hex(rcParams["grid.color"]), rcParams["grid.linewidth"]
-        canvas.line([left, right], [y, y], colour, width, layer=0)
-        canvas.text(left - 6, y, text, align="right")
-    _draw_levels(canvas, frame, plot)
-    _draw_axes(canvas, frame, plot, words)
-    for position, row, start, text in breaks:
+        canvas.line([frame.left, frame.right], [y, y], colour, width, layer=0)
+        canvas.text(frame.left - 6, y, text, align="right")
+
+
+def _draw_breaks(canvas: Canvas, frame: Frame, breaks: list[annotate.BreakLabel]) -> None:
+    for position, row, left, text in breaks:
         y = frame.top + row * canvas.row
         canvas.line([frame.x(position)] * 2, [frame.bottom, y + 2], GREY, dashes=DASHES[2])
         if text:
-            canvas.text(start, y + 10, text)
+            canvas.text(left, y + 10, text)
+
+
+def _draw_data(canvas: Canvas, frame: Frame, plot: Plot) -> None:
     for number, line in enumerate(plot.lines):
         canvas.group = number
         _draw_dots(canvas, frame, plot, line)
@@ -174,8 +186,37 @@ def draw(canvas: Canvas, box: Bbox, plot: Plot | Diagram, words: Words) -> Frame
         canvas.group = by_colour.get(point.colour)
         _draw_point(canvas, frame, point)
 
-    early = [line for line in named if not any(line is other for other in at_end)]
-    taken = annotate.in_margin(canvas, frame, plot, rows)
+
+def draw(canvas: Canvas, box: Bbox, plot: Plot | Diagram, words: Words) -> Frame | None:
+    """Draw `plot` within `box`, and say where its axes stand if it has any."""
+    if not isinstance(plot, Plot):
+        plot.draw(canvas, box, words)
+        return None
+    low, high, grid = _value_scale(plot, box.height, words)
+    first, last = _time_scale(plot, box.width)
+    named, near_end = _named_lines(plot, last, low, high), last - AT_END * (last - first)
+    in_margin = _margin_labels(canvas, box, [line for line in named if line.end[0] >= near_end])
+
+    # The frame is what the labels on each side leave of the box.
+    widths = [labels.text_width(row, canvas.size, True) for _, rows in in_margin for row in rows]
+    left = box.x0 + max(labels.text_width(text, canvas.size) for text in grid.values()) + 7
+    right = box.x1 - max(widths, default=4) - 13
+    top = box.y1 - 8 - (canvas.row + 6 if plot.title else 0)
+    frame = Frame(left, right, box.y0 + 37, top, first, last, low, high)
+    breaks = annotate.break_labels(canvas, frame, plot, box.x1)
+    rows_above = max((label.row + 1 for label in breaks if label.text), default=0)
+    frame = replace(frame, top=top - rows_above * canvas.row)
+
+    if plot.title:
+        title = labels.shorten(plot.title, box.width, canvas.size + 1)
+        canvas.text(box.x0, box.y1 - 9, title, INK, canvas.size + 1, bold=True)
+    _draw_grid(canvas, frame, grid)
+    _draw_levels(canvas, frame, plot)
+    _draw_axes(canvas, frame, plot, words)
+    _draw_breaks(canvas, frame, breaks)
+    _draw_data(canvas, frame, plot)
+    taken = annotate.in_margin(canvas, frame, plot, in_margin)
+    early = [line for line in named if line.end[0] < near_end]
     annotate.inside(canvas, frame, plot, early, box.x1, taken)
     canvas.group = None
     return frame

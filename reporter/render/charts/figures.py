@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
 from functools import cache
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from matplotlib.transforms import Bbox
 from reporter.render.charts import labels
 from reporter.render.charts.canvas import Canvas, Frame
 from reporter.render.charts.draw import draw
-from reporter.render.charts.plot import Diagram, Plot
+from reporter.render.charts.plot import NARROW_HEIGHT, Diagram, Plot
 from reporter.render.charts.png import to_png
 from reporter.render.charts.readout import readout
 from reporter.render.charts.svg import inline_svg
@@ -26,7 +27,7 @@ from reporter.render.wording import Words
 WIDE, NARROW = 680, 328  # the text column, and a 360-pixel phone less its margins
 GUTTER = WIDE - 2 * NARROW
 EMAIL_WIDTH = 560
-PNG_SCALE = 1.75
+PNG_SCALE = 1.75  # for email, sharp on a dense screen
 ROW_GAP, MARGIN = 8, 18
 
 
@@ -87,12 +88,11 @@ def drawings(
         canvas, frame = _drawn(plot, NARROW if small else WIDE, height, words)
         wide, narrow = _svg(canvas, frame, text, "panel" if small else "wide"), None
         if not small:
-            narrow = _svg(*_drawn(plot, NARROW, round(height * 0.9), words), text, "narrow")
-        data = (
-            readout(plot, frame, words)
-            if isinstance(plot, Plot) and frame and plot.readout
-            else None
-        )
+            on_phone = _drawn(plot, NARROW, round(height * NARROW_HEIGHT), words)
+            narrow = _svg(*on_phone, text, "narrow")
+        data = None
+        if isinstance(plot, Plot) and frame and plot.readout:
+            data = readout(plot, frame, words)
         found.append(Drawing(canvas, wide, narrow, data))
     return found
 
@@ -101,7 +101,7 @@ def _sheet(canvases: Sequence[Canvas], margin: float, above: float = 0, below: f
     """The canvases in rows, as a wide page sets them, with room left above and below."""
     width, height = canvases[0].width, canvases[0].height
     across = 2 if width == NARROW else 1
-    down = -(-len(canvases) // across)
+    down = ceil(len(canvases) / across)
     sheet = Canvas(
         across * (width + GUTTER) - GUTTER + 2 * margin,
         down * (height + ROW_GAP) - ROW_GAP + 2 * margin + above + below,

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from math import ceil
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -19,6 +20,7 @@ from reporter.render.wording import Words
 
 SERIF = "Source Serif Pro"
 MEASURED_AT = 200  # a size so large that fitting letters to pixels does not show
+NARROWEST_LETTER = 0.25  # its width, over the text's size
 LEADING = 1.2  # from one row of text to the next, over its size
 
 
@@ -59,11 +61,16 @@ def wrap(text: str, room: float, size: float, rows: int = 1, bold: bool = True) 
         else:
             lines.append(word)
     for row, line in enumerate(lines):
-        line = line[: int(room / size * 4)]
+        line = line[: int(room / (size * NARROWEST_LETTER))]  # so that a long text is cut quickly
         while len(line) > 2 and text_width(line, size, bold) > room:
             line = line[:-2].rstrip() + "…"
         lines[row] = line
     return lines
+
+
+def shorten(text: str, room: float, size: float, bold: bool = True) -> str:
+    """`text` in one row that fits `room`."""
+    return "".join(wrap(text, room, size, 1, bold))
 
 
 def spread(
@@ -124,7 +131,7 @@ def date_ticks(first: float, last: float, most: int, words: Words) -> list[tuple
     # The 29th or 31st would crowd the first of the next month.
     dates = [day for day in dates if day.day < 29 or last - first < most]
     dates = [day for day in dates if first <= (day - EPOCH).days <= last]
-    dates = dates[:: -(-len(dates) // most)] if dates else [to_date(first)]
+    dates = dates[:: ceil(len(dates) / most)] if dates else [to_date(first)]
     fields = "MMMd" if any(day.day > 1 for day in dates) else "MMM"
     yearly = len(dates) > 1 and all((day.month, day.day) == (1, 1) for day in dates)
     ticks = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,15 +11,19 @@ from matplotlib.transforms import Bbox
 from reporter.edition.seats import SeatRange
 from reporter.render.charts import labels
 from reporter.render.charts.canvas import Canvas
+from reporter.render.charts.plot import NARROW_HEIGHT
 from reporter.render.palette import GRID, INK, MUTED, PAPER
 from reporter.render.wording import Words
 
 WELL = 0.42  # the radius of the front row, as a part of the back row's
+SEAT_SIZE = 0.84  # as a part of the distance between two seats
 ARC_HEIGHT = 190
 KEY_ROW, RANGE_ROW = 19, 46  # pixels for each row of the key, and for each bloc
 
 
 class Bench(NamedTuple):
+    """One party's seats."""
+
     party: str
     colour: str
     seats: int
@@ -49,20 +54,20 @@ class Chamber:
 
     @property
     def height(self) -> int:
-        return ARC_HEIGHT + 16 + KEY_ROW * -(-len(self.benches) // 2)
+        return ARC_HEIGHT + 16 + KEY_ROW * ceil(len(self.benches) / 2)
 
     def rows(self) -> list[dict[str, Any]]:
         return [{"party": bench.party, "seats": bench.seats} for bench in self.benches]
 
     def draw(self, canvas: Canvas, box: Bbox, words: Words) -> None:
-        key_rows = -(-len(self.benches) // 2)
+        key_rows = ceil(len(self.benches) / 2)
         floor, centre = box.y0 + KEY_ROW * key_rows + 12, box.x0 + box.width / 2
         radius = min(box.width / 2, box.y1 - floor - 6)
         x, y, gap = seating(sum(bench.seats for bench in self.benches))
         first = 0
         for bench in self.benches:
             own, first = slice(first, first + bench.seats), first + bench.seats
-            size = 0.84 * gap * radius
+            size = SEAT_SIZE * gap * radius
             canvas.dots(centre + radius * x[own], floor + radius * y[own], bench.colour, size, 1)
         half_way = [floor + WELL * radius - 4, floor + radius + 5]
         canvas.line([centre] * 2, half_way, INK, 1.2, layer=3)
@@ -73,7 +78,7 @@ class Chamber:
         for number, bench in enumerate(self.benches):
             column, row = divmod(number, key_rows)
             left, middle = centre - width + column * (width + 8), floor - 21 - row * KEY_ROW
-            name = "".join(labels.wrap(bench.party, width - 50, canvas.size, bold=False))
+            name = labels.shorten(bench.party, width - 50, canvas.size, bold=False)
             canvas.dots([left + 5], [middle], bench.colour, 9, 1)
             canvas.text(left + 14, middle, name, INK)
             seats = words.count(bench.seats)
@@ -81,6 +86,8 @@ class Chamber:
 
 
 class Span(NamedTuple):
+    """One bloc's seats, and those that it won last time."""
+
     bloc: str
     colour: str
     seats: SeatRange
@@ -98,7 +105,7 @@ class Majorities:
 
     @property
     def height(self) -> int:
-        return round((RANGE_ROW * len(self.spans) + 46) / 0.9)
+        return round((RANGE_ROW * len(self.spans) + 46) / NARROW_HEIGHT)
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -132,21 +139,14 @@ class Majorities:
         for number, span in enumerate(self.spans):
             middle, seats = top - (number + 0.68) * step, span.seats
             left, right = place(seats.lower) - 1, place(seats.upper) + 1
-            _rectangle(canvas, left, right, middle, 7, span.colour, 0.35)
+            canvas.rectangle(Bbox([[left, middle - 7], [right, middle + 7]]), span.colour, 0.35)
             canvas.dots([place(seats.seats)], [middle], span.colour, 13, 1, layer=4)
             if span.last is not None:
-                x, y = np.array([[-5, 0, 5, 0], [0, 5, 0, -5]])
-                canvas.area(place(span.last) + x, middle + y, MUTED, 1, layer=5)
-            name = "".join(labels.wrap(span.bloc, box.width - 44, canvas.size))
+                canvas.diamond(place(span.last), middle, 5, MUTED, layer=5)
+            name = labels.shorten(span.bloc, box.width - 44, canvas.size)
             text = words("seats.span", name=name, seats=seats.seats)
             half = labels.text_width(text, canvas.size, bold=True) / 2 + 2
             at = float(np.clip(place(seats.seats), box.x0 + half, box.x1 - half))
-            _rectangle(canvas, at - half, at + half, middle + 17, canvas.row / 2, PAPER, 1)
+            behind = Bbox.from_bounds(at - half, middle + 17 - canvas.row / 2, 2 * half, canvas.row)
+            canvas.rectangle(behind, PAPER)
             canvas.text(at, middle + 17, text, INK, bold=True, align="center")
-
-
-def _rectangle(
-    canvas: Canvas, left: float, right: float, middle: float, half: float, colour: str, alpha: float
-) -> None:
-    y = [middle - half] * 2 + [middle + half] * 2
-    canvas.area([left, right, right, left], y, colour, alpha)

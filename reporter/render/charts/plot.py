@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 import numpy as np
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
     from reporter.render.charts.canvas import Canvas
 
-EPOCH = dt.date(1970, 1, 1)
+EPOCH = dt.date(1970, 1, 1)  # position 0, as in NumPy's and matplotlib's dates
+DETAILS = (1, 0.45, 0.15)  # the parts of its dots and points that a chart keeps, as pages fill up
+NARROW_HEIGHT = 0.9  # of a chart on a phone, over its height on a wide page
 
 
 def days(dates: Iterable[dt.date]) -> np.ndarray:
@@ -32,7 +34,7 @@ def printed(poll: Poll, answer: str) -> float | None:
     return poll.printed.get(answer, poll.shares.get(answer))
 
 
-def nothing() -> np.ndarray:
+def _empty() -> np.ndarray:
     return np.empty(0)
 
 
@@ -40,8 +42,8 @@ def nothing() -> np.ndarray:
 class Dots:
     """Polls, oldest first."""
 
-    x: np.ndarray = field(default_factory=nothing)
-    y: np.ndarray = field(default_factory=nothing)
+    x: np.ndarray = field(default_factory=_empty)
+    y: np.ndarray = field(default_factory=_empty)
     polls: Sequence[Poll] = ()  # one for each dot, or none where the dots are not polls
     answer: str = ""  # whose share `y` is
     bold: bool = False  # they are the chart's subject, and not its background
@@ -101,12 +103,13 @@ class Plot:
     per_cent: bool = True
     signed: bool = False  # differences in points, such as a net rating
     readout: bool = False
-    detail: float = 1  # less where a page has many dense charts
+    detail: float = 1  # one of DETAILS
 
     def name(self, line: Line) -> str:
         return line.name or line.label or self.title
 
     def number(self, line: Line) -> int | None:
+        """Its place among the lines. The label of a level is not one of them."""
         return next((number for number, other in enumerate(self.lines) if other is line), None)
 
 
@@ -131,6 +134,11 @@ def extent(plots: Iterable[Plot]) -> tuple[float, float]:
             values += [line.y, line.dots.y, *(line.band or ())]
     every = np.concatenate(values)
     return float(np.nanmin(every)), float(np.nanmax(every))
+
+
+def on_one_scale(plots: Sequence[Plot]) -> list[Plot]:
+    limits = extent(plots)
+    return [replace(plot, y_limits=limits) for plot in plots]
 
 
 def span(plot: Plot) -> tuple[float, float]:

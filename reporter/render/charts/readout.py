@@ -3,6 +3,7 @@
 Days are given as steps and figures in tenths, which halves the bytes.
 """
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from reporter.edition import Poll
 from reporter.render.charts import thin
 from reporter.render.charts.canvas import Frame
 from reporter.render.charts.draw import drawn_dots
-from reporter.render.charts.plot import Line, Plot
+from reporter.render.charts.plot import DETAILS, Line, Plot
 from reporter.render.wording import Words
 
 PIXELS_PER_DATE = 1.5
@@ -33,7 +34,7 @@ def _dates(lines: list[Line], most: int) -> np.ndarray:
     known = [line.x[np.isfinite(line.y)] for line in lines]
     every = np.unique(np.concatenate([np.empty(0), *known]))
     ends = [end for x in known for end in (*x[:1], *x[-1:])]
-    return np.union1d(every[:: max(1, -(-len(every) // most))], ends)
+    return np.union1d(every[:: max(1, ceil(len(every) / most))], ends)
 
 
 def _estimates(plot: Plot, line: Line, dates: np.ndarray) -> list[list[int | None]]:
@@ -50,9 +51,9 @@ def _listed(plot: Plot, frame: Frame, line: Line) -> list[int]:
     """Which dots are named: all, even those hidden under others, unless the page is too heavy."""
     if not line.dots.polls:
         return []
-    return (
-        drawn_dots(frame, plot, line).tolist() if plot.detail < 0.3 else [*range(len(line.dots.x))]
-    )
+    if plot.detail == min(DETAILS):
+        return drawn_dots(frame, plot, line).tolist()
+    return list(range(len(line.dots.x)))
 
 
 def _figures(drawn: float, printed: float | None) -> tuple[float, float | None]:
@@ -65,7 +66,7 @@ def _figures(drawn: float, printed: float | None) -> tuple[float, float | None]:
 
 def readout(plot: Plot, frame: Frame, words: Words) -> dict[str, Any]:
     shown = {n: line for n, line in enumerate(plot.lines) if line.weight != "context"}
-    most = int((frame.right - frame.left) / PIXELS_PER_DATE * plot.detail)
+    most = int(frame.width / PIXELS_PER_DATE * plot.detail)
     dates = _dates([line for line in shown.values() if line.weight != "dots"], most)
     listed = {number: _listed(plot, frame, line) for number, line in shown.items()}
     # One poll gives a dot on each of several lines, and is described once.

@@ -34,7 +34,9 @@ def _path(shape: Shape, height: float) -> str:
         steps[1:, 0] -= 1
         pattern = "m%g %gh.1" * len(steps)
     else:
-        pattern = "m%g %gl" + " ".join(["%g %g"] * (len(steps) - 1)) + "z" * (shape.kind == "area")
+        pattern = "m%g %gl" + " ".join(["%g %g"] * (len(steps) - 1))
+    if shape.kind == "area":
+        pattern += "z"
     return (pattern % tuple((steps / 10 + 0.0).ravel().tolist())).replace(" -", "-")
 
 

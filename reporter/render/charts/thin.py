@@ -1,6 +1,7 @@
 """Leaving out what the eye could not tell apart, so that pages stay light."""
 
 from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def unbroken(line: Line, breaks: Sequence[float]) -> list[np.ndarray]:
 def stretches(line: Line, breaks: Sequence[float], most: int) -> list[np.ndarray]:
     """The unbroken parts of a line, with about `most` indices in all."""
     parts = unbroken(line, breaks)
-    run = -(-2 * sum(map(len, parts)) // most)
+    run = ceil(2 * sum(map(len, parts)) / most)
     return [_outline(line.y, part, run) for part in parts]
 
 
@@ -37,6 +38,7 @@ def distinct(x: np.ndarray, y: np.ndarray, most: int) -> np.ndarray:
 
     Only dots that lie close to a kept one are dropped, so every outlier stays.
     """
+    # Each cell of a grid keeps one dot, and the cells grow until few enough are left.
     kept, cell = np.arange(len(x)), 1.5
     while len(kept) > most:
         cells = (x // cell) * 100_000 + y // cell

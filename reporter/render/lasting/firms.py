@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from reporter.edition import SeriesReport
+from reporter.edition.record import FirmMiss, Miss
 from reporter.parallel import Task
 from reporter.render.addresses import FIRMS_PAGE, firm_page, firms_by_page
 from reporter.render.lasting.lean import Leans
@@ -13,6 +14,7 @@ from reporter.render.lasting.polls import PollTable, Row
 from reporter.render.story.blocks import Block, Section, Text
 from reporter.render.story.cells import Cell, Column, TableBlock
 from reporter.render.story.context import Context
+from reporter.render.wording import Words
 
 
 def _ends(rows: Sequence[Row]) -> list[dt.date]:
@@ -30,7 +32,8 @@ def _methods(context: Context, firm: str, rows: Sequence[Row]) -> Section:
     for row in rows:
         by_method.setdefault(row.poll.method, []).append(row)
     if any(by_method):
-        columns = [Column(words("firm.method"), "text"), Column(words("firm.polls"))]
+        columns = [Column(words("firm.method"), "text")]
+        columns += [Column(words(key)) for key in ("firm.polls", "firm.period")]
         cells = [
             [
                 Cell(method or words("firm.unknown")),
@@ -40,9 +43,18 @@ def _methods(context: Context, firm: str, rows: Sequence[Row]) -> Section:
             for method, own in by_method.items()
             if (ends := _ends(own))
         ]
-        columns.append(Column(words("firm.period")))
         blocks += [TableBlock(words("firm.methods_table"), columns, cells)] if cells else []
     return Section("methods", words("firm.methods"), blocks)
+
+
+def _miss_cell(words: Words, election: Miss, own: FirmMiss, answer: str) -> Cell:
+    """The firm's miss, over that of all the firms together."""
+    if answer not in own.points:
+        return Cell("–")
+    miss, together = words.signed(own.points[answer], own.digits), election.by_answer.get(answer)
+    if together is None:
+        return Cell(miss)
+    return Cell(miss, words("firm.all_firms", miss=words.signed(together, election.digits)))
 
 
 def _misses(context: Context, firm: str, series: SeriesReport) -> list[TableBlock]:
@@ -54,17 +66,7 @@ def _misses(context: Context, firm: str, series: SeriesReport) -> list[TableBloc
     rows = [
         [
             Cell(words.date(election.election), words("firm.final_poll", end=own.end)),
-            *(
-                Cell(
-                    words.signed(own.points[answer], own.digits),
-                    words("firm.all_firms", miss=words.signed(together, election.digits))
-                    if (together := election.by_answer.get(answer)) is not None
-                    else "",
-                )
-                if answer in own.points
-                else Cell("–")
-                for answer in answers
-            ),
+            *(_miss_cell(words, election, own, answer) for answer in answers),
         ]
         for election, own in finals
     ]

@@ -9,19 +9,18 @@ import numpy as np
 from reporter.edition import HouseEffect, Poll, SeriesReport
 from reporter.render.charts.plot import Dots, Line, Plot, days, span
 from reporter.render.story import trends
-from reporter.render.story.blocks import Block, Figure, Section, Text
+from reporter.render.story.blocks import PANEL_HEIGHT, Block, Figure, Section, Text
 from reporter.render.story.cells import Cell, Column, TableBlock
 from reporter.render.story.context import Context
-from reporter.render.story.houses import house_name
+from reporter.render.story.houses import house_name, lean_cell
 
 CHARTED = 3  # polls, below which a chart says no more than the table of them
 PADDING = 21  # days of the trend that are shown on each side of a firm's polls
 MOST_DATES = 280  # of the trend on a panel, which is about as many pixels wide
-PANEL_HEIGHT = 180
 
 
-class Record(NamedTuple):
-    """A firm's share of one report: a series', or one leader's."""
+class FirmPolls(NamedTuple):
+    """A firm's polls and house effects in one series, or for one of its leaders."""
 
     report: SeriesReport
     polls: list[Poll]  # those used, by the middle of their fieldwork
@@ -34,19 +33,19 @@ class Leans:
     def __init__(self, context: Context, series: SeriesReport) -> None:
         self.context, self.series = context, series
         self.source = context.source(series)
-        self._records: dict[str, list[Record]] = {}
+        self._records: dict[str, list[FirmPolls]] = {}
         self._trends: dict[tuple[str, str], Line] = {}
         for report in (part for part in series.parts if part.dates):
-            own: dict[str, Record] = {}
+            own: dict[str, FirmPolls] = {}
             for poll in sorted(report.used, key=lambda poll: poll.day or dt.date.min):
-                own.setdefault(poll.pollster, Record(report, [], [])).polls.append(poll)
+                own.setdefault(poll.pollster, FirmPolls(report, [], [])).polls.append(poll)
             for house in report.houses:
                 if house.pollster in own:
                     own[house.pollster].houses.append(house)
             for firm, record in own.items():
                 self._records.setdefault(firm, []).append(record)
             for answer in self._charted(report):
-                line = trends.trend_line(context, report, answer, report.dates[0])
+                line = trends.estimate_line(context, report, answer, report.dates[0])
                 self._trends[report.person, answer] = line
 
     @staticmethod
@@ -54,7 +53,11 @@ class Leans:
         answers = [answer for answer in report.question.named if answer in report.trend]
         return answers[:1] if report.question.rates else answers
 
-    def _panels(self, record: Record, answer: str) -> list[Plot]:
+    def _name(self, report: SeriesReport, answer: str) -> str:
+        label = self.context.label(report, answer)
+        return f"{report.person}, {label}" if report.person else label
+
+    def _panels(self, record: FirmPolls, answer: str) -> list[Plot]:
         """Its polls against the trend, and beside them their distances from it with its lean."""
         words, report = self.context.words, record.report
         trend = self._trends[report.person, answer]
@@ -66,10 +69,9 @@ class Leans:
         near = np.union1d(near[:: len(near) // MOST_DATES + 1], near[-1:])
         dots = Dots(x, np.array(y), polls=polls, answer=answer, bold=True)
         band = trend.band[0][near], trend.band[1][near]
-        name = ", ".join(filter(None, (report.person, self.context.label(report, answer))))
-        colour = trend.colour
+        name, colour = self._name(report, answer), trend.colour
         model = Line("", colour, trend.x[near], trend.y[near], band, dots, weight="thin", name=name)
-        cuts = [(position, "") for position, _ in trends.breaks(report, report.dates[0])]
+        cuts = trends.cuts(report, report.dates[0])
         against = Plot([model], words("firm.against", name=name), cuts, readout=True)
 
         distances = dots.y - np.interp(x, trend.x, trend.y)
@@ -107,7 +109,7 @@ class Leans:
             )
         return Line("", colour, x, mean, (lower, upper), name=house_name(self.context, house))
 
-    def _figure(self, firm: str, records: Sequence[Record]) -> list[Figure]:
+    def _figure(self, firm: str, records: Sequence[FirmPolls]) -> list[Figure]:
         context, words = self.context, self.context.words
         plots = [
             plot
@@ -129,7 +131,7 @@ class Leans:
         name, alt = context.id(self.series, "firm"), f"{title}. {subtitle}."
         return [Figure(name, title, subtitle, alt, plots, note, True, PANEL_HEIGHT, self.source)]
 
-    def _table(self, records: Sequence[Record]) -> list[TableBlock]:
+    def _table(self, records: Sequence[FirmPolls]) -> list[TableBlock]:
         context, words, series = self.context, self.context.words, self.series
         houses = [(record.report, house) for record in records for house in record.houses]
         answers = [a for a in series.question.named if any(a in h.effects for _, h in houses)]
@@ -137,12 +139,7 @@ class Leans:
             [
                 Cell(house_name(context, house), report.person),
                 Cell(words.count(house.polls)),
-                *(
-                    Cell(words.signed(e.mean), words.signed_interval(e), strong=e.clear_of_zero)
-                    if (e := house.effects.get(answer))
-                    else Cell("–")
-                    for answer in answers
-                ),
+                *(lean_cell(context, house.effects.get(answer)) for answer in answers),
             ]
             for report, house in houses
         ]
@@ -152,9 +149,7 @@ class Leans:
 
     def _scatter(self, firm: str, report: SeriesReport) -> list[Text]:
         scatters = report.methods.scatter if report.methods else ()
-        name = ", ".join(
-            filter(None, (report.person, self.context.label(report, report.answers[0])))
-        )
+        name = self._name(report, report.answers[0])
         return [
             Text(self.context.words("firm.scatter", scatter=scatter, name=name))
             for scatter in scatters

@@ -13,10 +13,11 @@ from reporter.render.addresses import series_page
 from reporter.render.charts.plot import Plot
 from reporter.render.lasting.pages import Pages
 from reporter.render.look import write
-from reporter.render.shared import data_names, write_data
-from reporter.render.story import evergreen, findings
+from reporter.render.shared import credits_of, data_names, write_data
+from reporter.render.story import findings, houses, ranges, record, terms
 from reporter.render.story.blocks import Figure, Section
 from reporter.render.story.context import Context
+from reporter.render.story.sections import trend_figures
 from reporter.render.story.summaries import digest
 
 DAYS = {"5-years": 1826, "1-year": 365, "3-months": 92}
@@ -55,8 +56,22 @@ def periods(series: SeriesReport) -> dict[str, Period]:
 
 def period_figures(context: Context, series: SeriesReport, period: Period) -> list[Figure]:
     """The periods' downloads share a folder, so each figure is named for its period."""
-    found = evergreen.figures(context, series, period.since)
+    if not any(part.dates and part.dates[-1] >= period.since for part in series.parts):
+        return []
+    found = trend_figures(context, series, period.since, explain=True)
     return [replace(figure, name=f"{figure.name}-{period.name}") for figure in found]
+
+
+def background(context: Context, series: SeriesReport) -> list[Section]:
+    """What changes too slowly to be an edition's news."""
+    words, found = context.words, []
+    if series.state == "estimated":
+        found.append(Section("ranges", words("guide.title"), [ranges.explanation(context, series)]))
+    if blocks := [*terms.comparison(context, series), *terms.panels(context, series)]:
+        found.append(Section("terms", words("terms.title"), blocks))
+    if blocks := [block for part in series.parts for block in houses.leans(context, part)]:
+        found.append(Section("houses", words("houses.title"), blocks))
+    return [*found, *filter(None, [record.section(context, series)])]
 
 
 def _choices(figure: Figure) -> list[tuple[int, str, str]]:
@@ -69,6 +84,7 @@ def _choices(figure: Figure) -> list[tuple[int, str, str]]:
 
 
 def _alone(pages: Pages, series: SeriesReport) -> Edition:
+    """The edition with only this series, from which its data files are made."""
     return pages.context.edition.model_copy(update={"series": {series.name: series}})
 
 
@@ -78,11 +94,13 @@ def _write_period(pages: Pages, series: SeriesReport, period: Period | None) -> 
     whole = not period or period.name == WHOLE
     sections = [Section("trend", words("series_page.trend"), shown)] if shown else []
     # The rest does not depend on the period, and is on the series' first page alone.
-    sections += evergreen.routine(context, series) if whole and series.used else []
+    sections += background(context, series) if whole and series.used else []
     title = context.title(series)
     summary = digest(context, series) if series.used else words("series_page.unpolled")
+    polled_as = series.primaries or series.name
+    address = period.page if period else series_page(series.name)
     drawn = pages.write(
-        period.page if period else series_page(series.name),
+        address,
         "series.html",
         sections,
         series=series,
@@ -94,13 +112,11 @@ def _write_period(pages: Pages, series: SeriesReport, period: Period | None) -> 
         charted=bool(shown),
         data_files=data_names(_alone(pages, series)),
         choices=_choices(shown[0]) if shown else [],
-        credits=[
-            c for c in pages.shared["credits"] if (series.primaries or series.name) in c.series
-        ],
+        credits=credits_of(c for c in context.edition.credits if polled_as in c.series),
     )
-    embed = period.embed if period else f"{dirname(series_page(series.name))}/embed.html"
+    embed = period.embed if period else f"{dirname(address)}/embed.html"
     lead = shown[0] if shown else None
-    url = pages.values(period.page if period else series_page(series.name))["address"]
+    url = pages.values(address)["address"]
     story = {"title": lead.title if lead else title, "summary": summary}
     html = pages.render(embed, "embed.html", figure=lead, story=story, url=url, **drawn)
     write(pages.out / embed, html)

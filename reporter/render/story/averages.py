@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from reporter.edition import Scorecard, SeriesReport
-from reporter.render.charts.plot import Dots, Line, Plot, extent
+from reporter.render.charts.plot import Line, Plot, on_one_scale
 from reporter.render.palette import GREY, INK
 from reporter.render.story import trends
 from reporter.render.story.blocks import Block, Figure, Section, paragraph
@@ -30,11 +30,9 @@ def _averages(context: Context, series: SeriesReport) -> list[Block]:
     if answer not in series.standings:
         return []
     since = series.dates[-1] - trends.YEAR
-    model = trends.trend_line(context, series, answer, since)
-    model = replace(model, label=words("averages.model"), dots=Dots(), weight="thin")
-    breaks = [
-        (position, "") for position, _ in trends.breaks(series, since) if position > model.x[0]
-    ]
+    model = trends.estimate_line(context, series, answer, since)
+    model = replace(model, label=words("averages.model"), weight="thin")
+    breaks = [cut for cut in trends.cuts(series, since) if cut[0] > model.x[0]]
     plots, latest = [], {}
     for method, curve in series.averages.items():
         x, y = trends.values(series, curve, since)
@@ -53,13 +51,12 @@ def _averages(context: Context, series: SeriesReport) -> list[Block]:
         low=min(latest.values()),
         high=max(latest.values()),
     )
-    limits = extent(plots)
     figure = Figure(
         "averages",
         words("averages.chart"),
         trends.subtitle(context, series, plots, answer),
         text,
-        [replace(plot, y_limits=limits) for plot in plots],
+        on_one_scale(plots),
         words("averages.note"),
         small=True,
         height=172,

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias
 
 from reporter.render.charts.plot import Diagram, Plot
-from reporter.render.story.cells import Link, TableBlock
+from reporter.render.story.cells import TableBlock
+
+PANEL_HEIGHT = 190  # pixels, for each of several small multiples
 
 
 @dataclass(frozen=True)
@@ -14,11 +16,15 @@ class Text:
     text: str
     role: Literal["body", "heading", "aside", "note"] = "body"
     title: str = ""  # of an aside
-    more: Link | None = None
+
+
+def joined(*sentences: str) -> str:
+    """The sentences in a row, without any that are empty."""
+    return " ".join(filter(None, sentences))
 
 
 def paragraph(*sentences: str) -> Text:
-    return Text(" ".join(filter(None, sentences)))
+    return Text(joined(*sentences))
 
 
 @dataclass(frozen=True)

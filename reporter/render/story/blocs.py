@@ -141,12 +141,9 @@ def votes(context: Context, series: SeriesReport, parliament: Parliament) -> lis
     for bloc in parliament.blocs:
         if not bloc.trend:
             continue
-        curves = (bloc.trend.mean, bloc.trend.lower, bloc.trend.upper)
-        (x, mean), (_, lower), (_, upper) = (trends.values(series, c, since) for c in curves)
-        # The read-out must end on the printed figures, which are rounded to add up.
-        mean[-1], lower[-1], upper[-1] = bloc.level.mean, bloc.level.lower, bloc.level.upper
+        x, mean, band = trends.banded(series, bloc.trend, since, bloc.level)
         value, dots = words.per_cent(bloc.level.mean), _dots(series, bloc, since)
-        lines.append(Line(bloc.name, colours[bloc.name], x, mean, (lower, upper), dots, value))
+        lines.append(Line(bloc.name, colours[bloc.name], x, mean, band, dots, value))
     if not lines:
         return []
     plot = Plot(lines, breaks=trends.breaks(series, since), readout=True)

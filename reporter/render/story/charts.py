@@ -9,39 +9,38 @@ import numpy as np
 from reporter.edition import SeriesReport
 from reporter.render.charts.plot import Line, Plot, to_date
 from reporter.render.story import changes, summaries, titles, trends
-from reporter.render.story.blocks import Figure
+from reporter.render.story.blocks import PANEL_HEIGHT, Figure, joined
 from reporter.render.story.context import Context, followed, is_field, ranked
 
-SHORT_COURSE = 45  # days
+SHORTEST_MOVE = 45  # days that a chart must span before its title speaks of a move
 EASY_LINES, MOST_LINES = 4, 8  # on one chart
 SMALL = 0.2  # of the largest share. Beside that, a smaller share's movement is too flat to see.
 
 
-def course(context: Context, series: SeriesReport, since: dt.date) -> str:
+def trend_title(context: Context, series: SeriesReport, since: dt.date) -> str:
     """A chart's title: the sharpest move from a high or a low, if it is clear of the noise."""
     # A new leader is not up or down on the last one.
     since = max([since, *(term.start for term in series.terms)])
-    if (series.dates[-1] - since).days < SHORT_COURSE:
+    if (series.dates[-1] - since).days < SHORTEST_MOVE:
         return titles.finding(context, series)
     moves = []
     answers = ranked(series)[:MOST_LINES] if is_field(series) else []
     for answer in answers or [series.main_answer]:
-        band, now = series.trend[answer], series.standings[answer].level
-        x, mean = trends.values(series, band.mean, since)
-        lower, upper = (trends.values(series, side, since)[1] for side in (band.lower, band.upper))
+        now = series.standings[answer].level
+        x, mean, (lower, upper) = trends.banded(series, series.trend[answer], since)
         for at in (np.nanargmax(mean), np.nanargmin(mean)):
             clear = lower[at] > now.upper or upper[at] < now.lower
             # A walk strays with the root of time, so this ranks a recent move above an old drift.
-            pace = abs(mean[at] - now.mean) / np.sqrt(x[-1] - x[at] + SHORT_COURSE)
+            pace = abs(mean[at] - now.mean) / np.sqrt(x[-1] - x[at] + SHORTEST_MOVE)
             # Near the start of its line, a high or a low may be only where the chart begins.
-            turn = x[at] - x[np.isfinite(mean)][0] > SHORT_COURSE
+            turn = x[at] - x[np.isfinite(mean)][0] > SHORTEST_MOVE
             moves.append((clear, pace, answer, float(mean[at]), to_date(x[at]), turn))
     clear, _, answer, then, day, turn = max(moves)
     if clear:
         subject, level = context.subject(series, answer), series.standings[answer].level.mean
         facts = {"subject": subject, "level": level, "then": then, "day": day, "turn": turn}
         return context.words("trend.moved", **facts)
-    line = trends.trend_line(context, series, series.main_answer, since)
+    line = trends.estimate_line(context, series, series.main_answer, since)
     subject = context.subject(series, series.main_answer)
     return context.words("trend.range", subject=subject, **_bounds(line))
 
@@ -53,7 +52,7 @@ def _bounds(line: Line) -> dict[str, Any]:
     return {"low": low, "high": high, "day": to_date(line.x[known][0])}
 
 
-def key(context: Context, series: SeriesReport, plot: Plot, *, whole: bool) -> str:
+def legend(context: Context, series: SeriesReport, plot: Plot, *, whole: bool) -> str:
     """How to read a trend chart. Unless `whole`, only what the edition's first chart lacks."""
     words, first = context.words, context.edition.headline
     found = [words("trend.note", results=bool(plot.points), others=False)] if whole else []
@@ -71,6 +70,11 @@ def alt(context: Context, series: SeriesReport, title: str) -> str:
     return context.words("trend.alt", course=title, digest=summaries.digest(context, series))
 
 
+def height(plot: Plot) -> int:
+    """Of a main chart, in pixels. Many lines need more room for their labels."""
+    return 320 if len(plot.lines) <= EASY_LINES else 390
+
+
 def together(context: Context, series: SeriesReport, since: dt.date, *, explain: bool) -> Figure:
     words, answers = context.words, followed(series)
     # Those who have left the field take the room that the rest leave, the largest first.
@@ -83,10 +87,10 @@ def together(context: Context, series: SeriesReport, since: dt.date, *, explain:
         drawn.append("no_answer")
     plot = trends.plot(context, series, drawn, since)
     if series.state == "estimated":
-        title = course(context, series, since)
+        title = trend_title(context, series, since)
     else:
         title = words("trend.before", leader=series.leader)
-    notes = [key(context, series, plot, whole=explain)]
+    notes = [legend(context, series, plot, whole=explain)]
     notes.append(changes.who_left(context, series, (each for each in gone if not each.news)))
     if len(answers) > MOST_LINES:
         notes.append(words("trend.left_off", count=len(answers) - MOST_LINES))
@@ -96,13 +100,13 @@ def together(context: Context, series: SeriesReport, since: dt.date, *, explain:
         trends.subtitle(context, series, [plot]),
         alt(context, series, title),
         [plot],
-        " ".join(filter(None, notes)),
-        height=320 if len(drawn) <= EASY_LINES else 390,
+        joined(*notes),
+        height=height(plot),
         source=context.source(series),
     )
 
 
-def as_panel(plot: Plot, title: str) -> Plot:
+def _as_panel(plot: Plot, title: str) -> Plot:
     """A plot among small multiples, which has its name above it and no room for others."""
     lines = [replace(line, label="", name=plot.name(line)) for line in plot.lines]
     breaks = [(position, "") for position, _ in plot.breaks]
@@ -115,7 +119,7 @@ def apart(context: Context, series: SeriesReport, since: dt.date) -> list[Figure
     if not is_field(series) or not levels:
         return []
     plots = {answer: trends.plot(context, series, [answer], since) for answer in followed(series)}
-    panels = [as_panel(plot, answer) for answer, plot in plots.items() if plot.lines]
+    panels = [_as_panel(plot, answer) for answer, plot in plots.items() if plot.lines]
     if len(panels) <= EASY_LINES and min(levels) > SMALL * max(levels):
         return []
     title = context.words("trend.panels")
@@ -127,7 +131,7 @@ def apart(context: Context, series: SeriesReport, since: dt.date) -> list[Figure
             alt(context, series, title),
             panels,
             small=True,
-            height=190,
+            height=PANEL_HEIGHT,
             source=context.source(series),
         )
     ]

@@ -42,13 +42,7 @@ def _effects(context: Context, series: SeriesReport, methods: Methods) -> list[T
                 Cell(houses.get(effect.label, effect.label), firm=firms.get(effect.label, "")),
                 Cell(words.signed(effect.mean)),
                 Cell(words.number(effect.sd, 2)),
-                Cell(
-                    words(
-                        "units.range",
-                        low=words.signed(effect.lower),
-                        high=words.signed(effect.upper),
-                    )
-                ),
+                Cell(words.signed_range(effect.lower, effect.upper)),
             ]
             for effect in methods.effects
             if effect.kind == kind
@@ -83,7 +77,8 @@ def fitting(context: Context, series: SeriesReport, methods: Methods) -> list[Bl
     if sampled and (plots := [_trace(context, p) for p in methods.parameters if p.chains]):
         title, subtitle = words("methods.traces"), words("methods.traces_subtitle")
         name, alt, source = context.id(series, "traces"), f"{title}. {text}", context.source(series)
-        blocks.append(Figure(name, title, subtitle, alt, plots, "", True, 150, source))
+        figure = Figure(name, title, subtitle, alt, plots, small=True, height=150, source=source)
+        blocks.append(figure)
     if methods.parameters:
         blocks.append(_summary(context, methods.parameters))
     return blocks + _effects(context, series, methods)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from reporter.edition import Edition, SeriesReport
+from reporter.edition import Edition, Level, SeriesReport
 from reporter.render import palette
 from reporter.render.story.credits import source_line
 from reporter.render.story.rescaling import remainder_may_be_undecided
@@ -60,6 +60,18 @@ class Context:
         title = self.words(key, answers=series.answers)
         return self.words("series.derived", title=title) if series.primaries else title
 
+    def has_twin(self, series: SeriesReport) -> bool:
+        """Whether another series asks the same, as in another region. Only titles tell them apart.
+
+        A contest that is worked out from primary votes is no twin of the one that was polled.
+        """
+
+        def asks(each: SeriesReport) -> tuple[object, ...]:
+            return set(each.answers), {part.leader for part in each.parts}, bool(each.primaries)
+
+        others = (each for each in self.edition.series.values() if each.name != series.name)
+        return any(asks(each) == asks(series) for each in others)
+
     def label(self, series: SeriesReport, answer: str) -> str:
         """An answer as it heads a row, a column or a line."""
         question, key = series.question, f"ratings.{answer}"
@@ -82,6 +94,12 @@ class Context:
             return self.words.name(answer)
         key = self.words.first(f"subjects.{answer}", "subjects.other")
         return self.words(key, leader=leader, answer=answer)
+
+    def figure(self, series: SeriesReport, answer: str, level: Level) -> tuple[str, str]:
+        """An answer's level and its interval as they are printed. A net rating has a sign."""
+        if answer == "net" and answer in series.question.derived:
+            return self.words.signed(level.mean), self.words.signed_interval(level)
+        return self.words.per_cent(level.mean), self.words.interval(level)
 
     def dated(self, series: SeriesReport) -> bool:
         """An old estimate, or one from before a break or an election, is not the edition's news."""

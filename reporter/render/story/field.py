@@ -2,6 +2,7 @@
 
 from reporter.edition import SeriesReport, Standing
 from reporter.render.story import changes, rescaling
+from reporter.render.story.blocks import joined
 from reporter.render.story.cells import Cell, Column, TableBlock
 from reporter.render.story.context import Context, ranked
 
@@ -55,7 +56,7 @@ def shares(context: Context, series: SeriesReport) -> TableBlock:
     accounted = {*answers, *(each.answer for each in series.ended)}
     if missing := [answer for answer in series.question.rivals if answer not in accounted]:
         notes.append(words("votes.missing", answers=missing))
-    return TableBlock(title, list(table), rows, " ".join(filter(None, notes)))
+    return TableBlock(title, list(table), rows, joined(*notes))
 
 
 def order(context: Context, series: SeriesReport) -> list[TableBlock]:

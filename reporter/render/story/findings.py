@@ -20,12 +20,9 @@ def lead(context: Context, series: SeriesReport) -> str:
     if not series.order or not series.question.competing:
         return ""
     gap = series.order[0]
-    return context.words(
-        f"lead.{gap.verdict}",
-        gap=gap,
-        # In a larger field, the rest of the chance is not all the runner-up's.
-        pair=len(series.order) == 1,
-    )
+    # In a larger field, the rest of the chance is not all the runner-up's.
+    text = context.words(f"lead.{gap.verdict}", gap=gap, pair=len(series.order) == 1)
+    return text if series.question.electoral else f"{text} {context.words('lead.in_polls')}"
 
 
 def split(context: Context, series: SeriesReport) -> str:
@@ -80,22 +77,19 @@ def shown_answers(series: SeriesReport) -> list[str]:
     """The answers and derived figures that get a tile."""
     derived = [figure for figure in series.question.derived if figure in series.standings]
     estimated = [answer for answer in series.answers if answer in series.standings]
-    return (ranked(series) if is_field(series) else estimated)[
-        : MOST_TILES - len(derived)
-    ] + derived
+    answers = ranked(series) if is_field(series) else estimated
+    return answers[: MOST_TILES - len(derived)] + derived
 
 
 def _tile(context: Context, series: SeriesReport, answer: str) -> Tile:
     words, standing = context.words, series.standings[answer]
-    signed = answer == "net" and answer in series.question.derived
-    interval = (words.signed_interval if signed else words.interval)(standing.level)
+    value, interval = context.figure(series, answer, standing.level)
     details = [words("tiles.interval", interval=interval)]
     if standing.vote:
         details.append(words("tiles.vote", interval=words.interval(standing.vote)))
     if change := standing.change:
         gap = changes.after_gap(series, change)
         details.append(words("tiles.change", verdict=standing.verdict, change=change, gap=gap))
-    value = (words.signed if signed else words.per_cent)(standing.level.mean)
     if series.person:
         label = context.words.capital(context.subject(series, answer))
         return Tile(label, value, tuple(details), context.colour(series.person))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reporter.edition import HouseEffect, SeriesReport
+from reporter.edition import HouseEffect, Level, SeriesReport
 from reporter.render.addresses import FIRMS_PAGE
 from reporter.render.story import trends
 from reporter.render.story.blocks import Block, Section, Text
@@ -36,6 +36,14 @@ def house_names(context: Context, series: SeriesReport) -> dict[str, str]:
     return {house.house: house_name(context, house) for house in series.houses}
 
 
+def lean_cell(context: Context, lean: Level | None) -> Cell:
+    """A lean over its range, in bold where it is clear."""
+    if lean is None:
+        return Cell("–")
+    words = context.words
+    return Cell(words.signed(lean.mean), words.signed_interval(lean), strong=lean.clear_of_zero)
+
+
 def _one_answer(
     context: Context, houses: Sequence[HouseEffect], answer: str
 ) -> tuple[list[Column], list[list[Cell]]]:
@@ -57,21 +65,6 @@ def _one_answer(
     ]
 
 
-def _many_answers(
-    context: Context, houses: Sequence[HouseEffect], answers: Sequence[str]
-) -> tuple[list[Column], list[list[Cell]]]:
-    words = context.words
-    return [Column(answer) for answer in answers], [
-        [
-            Cell(words.signed(lean.mean), words.signed_interval(lean), strong=lean.clear_of_zero)
-            if (lean := house.effects.get(answer))
-            else Cell("–")
-            for answer in answers
-        ]
-        for house in houses
-    ]
-
-
 def _zero(context: Context, series: SeriesReport) -> str:
     """Which houses set the level that leans are measured from, going by the fit's own weights."""
     settings = series.methods.settings if series.methods else {}
@@ -88,7 +81,8 @@ def _zero(context: Context, series: SeriesReport) -> str:
 def _table(context: Context, series: SeriesReport) -> TableBlock:
     words, houses, answer = context.words, _listed_houses(series), series.main_answer
     if is_field(series):
-        columns, cells = _many_answers(context, houses, ranked(series))
+        columns = [Column(answer) for answer in ranked(series)]
+        cells = [[lean_cell(context, h.effects.get(a)) for a in ranked(series)] for h in houses]
         title = words("houses.table_many", series=context.title(series))
     else:
         columns, cells = _one_answer(context, houses, answer)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reporter.edition import Implied, SeriesReport
-from reporter.render.charts.plot import Dots, Line, Plot
+from reporter.render.charts.plot import Line, Plot
 from reporter.render.palette import INK, MUTED
 from reporter.render.story import contests, trends
 from reporter.render.story.blocks import Block, Figure, Text, paragraph
@@ -18,14 +18,14 @@ def _figure(
 ) -> Figure:
     words, since, lines = context.words, trends.recent(series), []
     if contest:
-        polled = trends.trend_line(context, contest, implied.side, since)
-        lines.append(replace(polled, label=words("implied.published_label"), dots=Dots()))
+        polled = trends.estimate_line(context, contest, implied.side, since)
+        lines.append(replace(polled, label=words("implied.published_label")))
     for age, by in enumerate(reversed(implied.by_election[-CHARTED_FLOWS:])):
         label, value = words("implied.flows_label", day=by.election), words.per_cent(by.level.mean)
         x, y = trends.values(series, by.trend, since)
         y[-1] = by.level.mean
         lines.append(Line(label, MUTED if age else INK, x, y, value=value, weight="thin", dash=age))
-    lines = list(filter(trends.has_estimates, lines))
+    lines = [line for line in lines if line.shown]
     plot = Plot(lines, breaks=trends.breaks(series, since), rule=50, readout=True)
     latest = implied.by_election[-1]
     return Figure(

@@ -10,6 +10,7 @@ from reporter.render.story import rescaling, trends
 from reporter.render.story.blocks import Block, Figure, Section, Text, paragraph
 from reporter.render.story.context import Context
 
+CHARTED = dt.timedelta(days=273)  # nine months, in which one poll's effect can still be seen
 LATEST = dt.timedelta(days=14)  # for an older outlier, later polls have shown what it was
 
 
@@ -30,11 +31,8 @@ def _figure(context: Context, without: Without, name: str, alt: str) -> list[Fig
     words, series, answer = context.words, context.headline, without.answer
     if without.trend is None or not without.levels:
         return []
-    since, kind, points = (
-        max(series.dates[-1] - trends.YEAR * 0.75, trends.recent(series)),
-        "firm",
-        [],
-    )
+    since = max(series.dates[-1] - CHARTED, trends.recent(series))
+    kind, points = "firm", []
     if isinstance(without, WithoutPoll):
         day = without.start + (without.end - without.start) // 2
         since, kind = min(since, day), "poll"
@@ -72,7 +70,7 @@ def _poll(context: Context, poll: WithoutPoll, key: str, name: str) -> list[Bloc
     )
     sentences = [opening, _result(context, poll, "without.poll_result")]
     alt = " ".join(sentences)
-    if poll.implied and key != "ordinary":
+    if poll.implied and key != "ordinary" and not series.primaries:
         sentences.append(words("without.implied", implied=poll.implied))
     # Leaving out a high poll usually lowers the estimate, and a reader will ask if it does not.
     if (poll.shift or 0) * poll.z > 0 and key != "ordinary":

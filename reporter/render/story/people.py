@@ -4,9 +4,9 @@ import datetime as dt
 from dataclasses import replace
 
 from reporter.edition import SeriesReport
-from reporter.render.charts.plot import Line, Plot, extent
+from reporter.render.charts.plot import Line, Plot, on_one_scale
 from reporter.render.story import changes, charts, field, summaries, trends
-from reporter.render.story.blocks import Figure
+from reporter.render.story.blocks import PANEL_HEIGHT, Figure
 from reporter.render.story.cells import Cell, Column, TableBlock
 from reporter.render.story.context import Context
 
@@ -22,7 +22,7 @@ def _lines(context: Context, series: SeriesReport, answer: str, since: dt.date) 
         for person in series.people
         if answer in person.trend or answer in person.derived_trend
     ]
-    return list(filter(trends.has_estimates, lines))
+    return [line for line in lines if line.shown]
 
 
 def _side_by_side(
@@ -41,6 +41,7 @@ def _side_by_side(
         readout=True,
     )
     ends = sorted(lines, key=lambda line: -line.end[1])
+    note = words("people.net_note") if net else charts.legend(context, series, plot, whole=explain)
     facts = {"subject": context.measure(series, answer), "lines": ends}
     return [
         Figure(
@@ -49,8 +50,8 @@ def _side_by_side(
             trends.subtitle(context, series, [plot], answer),
             words("people.alt", **facts),
             [plot],
-            words("people.net_note") if net else charts.key(context, series, plot, whole=explain),
-            height=320 if len(lines) <= charts.EASY_LINES else 390,
+            note,
+            height=charts.height(plot),
             source=context.source(series),
         )
     ]
@@ -66,16 +67,16 @@ def _panels(context: Context, series: SeriesReport, since: dt.date) -> list[Figu
     panels = [replace(plot, title=name) for name, plot in plots.items() if plot.lines]
     if not panels:
         return []
-    title, limits = context.words("people.panels"), extent(panels)
+    title = context.words("people.panels")
     return [
         Figure(
             context.id(series, "people"),
             title,
             trends.subtitle(context, series, panels),
             charts.alt(context, series, title),
-            [replace(panel, y_limits=limits) for panel in panels],
+            on_one_scale(panels),
             small=True,
-            height=190,
+            height=PANEL_HEIGHT,
             source=context.source(series),
         )
     ]
@@ -115,11 +116,8 @@ def table(context: Context, series: SeriesReport) -> TableBlock:
         columns.append(Column(heading, detail=words("table.range")))
 
     def level(person: SeriesReport, figure: str) -> Cell:
-        if not (standing := person.standings.get(figure)):
-            return Cell("–")
-        if figure == "net":
-            return Cell(words.signed(standing.level.mean), words.signed_interval(standing.level))
-        return Cell(words.per_cent(standing.level.mean), words.interval(standing.level))
+        standing = person.standings.get(figure)
+        return Cell(*context.figure(person, figure, standing.level)) if standing else Cell("–")
 
     rows = []
     for person in series.people:

@@ -1,7 +1,7 @@
 """What the two ranges mean, and how far all the polls together have missed past results."""
 
 from reporter.edition import Misses, SeriesReport
-from reporter.render.story.blocks import Text
+from reporter.render.story.blocks import Text, joined
 from reporter.render.story.context import Context
 
 LATEST_MISSES = 4
@@ -37,7 +37,7 @@ def explanation(context: Context, series: SeriesReport) -> Text:
     misses = series.misses
     if misses and (series.question.two_sided or not any(each.eve for each in misses.elections)):
         found += [_misses(context, misses), _within_misses(context, series, misses)]
-    return Text(" ".join(filter(None, found)), "aside", words(f"headline.{key}_title"))
+    return Text(joined(*found), "aside", words(f"headline.{key}_title"))
 
 
 def is_first_of_its_kind(context: Context, series: SeriesReport) -> bool:

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
 from reporter.edition import Deviation, Methods, SeriesReport
-from reporter.render.charts.plot import Dots, Line, Plot, days, extent
+from reporter.render.charts.plot import Dots, Line, Plot, days, on_one_scale
 from reporter.render.palette import GREY
 from reporter.render.story import trends
 from reporter.render.story.blocks import Block, Figure, Text
@@ -56,7 +55,7 @@ def _by_method(context: Context, series: SeriesReport) -> list[Figure]:
         return []
     trend = trends.trend_line(context, series, answer, series.dates[0])
     grey = Line("", GREY, trend.x, trend.y, weight="context", name=words("averages.model"))
-    cuts = [(position, "") for position, _ in trends.breaks(series, series.dates[0])]
+    cuts = trends.cuts(series, series.dates[0])
     plots = []
     for method, _ in counts.most_common(MOST_METHODS):
         own = np.array([poll.method == method for poll in trend.dots.polls])
@@ -65,14 +64,14 @@ def _by_method(context: Context, series: SeriesReport) -> list[Figure]:
         line = Line("", trend.colour, dots.x, dots.y, dots=dots, weight="dots")
         if polls:
             plots.append(Plot([grey, line], method or words("methods.unknown"), cuts))
-    title, limits = words("methods.raw_by_method"), extent(plots)
+    title = words("methods.raw_by_method")
     return [
         Figure(
             context.id(series, "methods"),
             title,
             trends.subtitle(context, series, plots, answer),
             words("methods.raw_by_method_alt", counts=[c for c in counts.most_common() if c[0]]),
-            [replace(plot, y_limits=limits) for plot in plots],
+            on_one_scale(plots),
             words("methods.raw_by_method_note"),
             small=True,
             height=170,
@@ -113,16 +112,11 @@ def _deviations(
     rows = []
     for deviation in ranked:
         low, lower, middle, upper, high = map(scale, deviation.quantiles)
-        middle_half = words(
-            "units.range",
-            low=words.signed(deviation.quantiles[1]),
-            high=words.signed(deviation.quantiles[3]),
-        )
         rows.append([
             Cell(deviation.name, firm=deviation.name if by == "firm" else ""),
             Cell(words.count(deviation.polls)),
             Cell(words.signed(deviation.mean)),
-            Cell(middle_half),
+            Cell(words.signed_range(deviation.quantiles[1], deviation.quantiles[3])),
             Cell(bar=Bar(scale(0), low, high, colour, middle, (lower, upper))),
         ])  # fmt: skip
     columns = [

@@ -14,7 +14,7 @@ PAIRED, SINGLE = 2, 4
 
 
 def section(context: Context, series: SeriesReport) -> Section | None:
-    """The whole record, for the series' lasting page."""
+    """The whole record, for the methods page and the series' own."""
     if not (tested := _tested(series)):
         return None
     blocks: list[Block] = [

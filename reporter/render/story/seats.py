@@ -1,5 +1,7 @@
 """Who could govern if an election were held now: seats, thresholds and blocs."""
 
+from functools import partial
+
 from reporter.edition import SeriesReport
 from reporter.edition.seats import Parliament, PartySeats
 from reporter.render.charts.parliament import Bench, Chamber
@@ -7,7 +9,7 @@ from reporter.render.story import blocs
 from reporter.render.story.blocks import Block, Figure, Section, Text, paragraph
 from reporter.render.story.cells import Bar, BarScale, Cell, Column, TableBlock
 from reporter.render.story.context import Context
-from reporter.render.story.seats_news import leading_bloc, odds, supposing
+from reporter.render.story.seats_news import leading_bloc, odds, rival_sentence, say, supposing
 
 
 def sections(context: Context, series: SeriesReport) -> list[Section]:
@@ -51,15 +53,19 @@ def _seats(context: Context, series: SeriesReport, parliament: Parliament) -> li
 
 
 def _majority(context: Context, series: SeriesReport, parliament: Parliament) -> Text:
-    words, sentences = context.words, [context.words("seats.needed", parliament=parliament)]
+    tell = partial(say, context, series, parliament=parliament)
+    sentences = [tell("seats.needed")]
     if (bloc := leading_bloc(parliament)) and bloc.majority:
-        facts = {"bloc": bloc, "parliament": parliament, "day": series.day}
-        sentences.append(words("seats.bloc", odds=odds(context, bloc.majority), **facts))
+        # With overhang seats, the last parliament was larger than the one that is counted here.
+        larger = sum(party.last or 0 for party in parliament.parties) > (parliament.total or 0)
+        chance = odds(context, bloc.majority)
+        sentences.append(tell("seats.bloc", bloc=bloc, odds=chance, day=series.day, larger=larger))
+        sentences.append(rival_sentence(context, series, bloc))
     if parliament.no_majority and parliament.no_majority.rounded and len(parliament.blocs) > 1:
-        sentences.append(words("seats.none", odds=odds(context, parliament.no_majority)))
+        sentences.append(tell("seats.none", odds=odds(context, parliament.no_majority)))
     if not parliament.named and parliament.blocs:
-        sentences.append(words("seats.arithmetic"))
-    return paragraph(*map(words.capital, sentences))
+        sentences.append(tell("seats.arithmetic"))
+    return paragraph(*sentences)
 
 
 def _seating_order(parliament: Parliament) -> list[PartySeats]:
@@ -122,21 +128,17 @@ def _party_table(context: Context, parliament: Parliament) -> TableBlock:
 
 
 def _thresholds(context: Context, series: SeriesReport, parliament: Parliament) -> list[Block]:
-    words = context.words
     found: list[Block] = []
     for party in parliament.parties:
         if not (party.near and party.clears):
             continue
-        facts = {"party": party, "level": series.standings[party.name].level}
-        when = "" if found else supposing(context, series)
-        chance = words(
-            "threshold.chance", odds=odds(context, party.clears), supposing=when, **facts
-        )
+        tell = partial(say, context, series, party=party, level=series.standings[party.name].level)
+        chance = tell("threshold.chance", odds=odds(context, party.clears), first=not found)
         stake = party.near.stake
         if stake and (stake.size or parliament.named):
             chances = [odds(context, each) for each in stake.majority]
-            effect = words("threshold.stake", stake=stake, chances=chances, **facts)
+            effect = tell("threshold.stake", stake=stake, chances=chances)
         else:
-            effect = words("threshold.needed", **facts)
+            effect = tell("threshold.needed")
         found.append(paragraph(chance, effect))
-    return [*found, Text(words("threshold.late"))] if found else []
+    return [*found, Text(context.words("threshold.late"))] if found else []

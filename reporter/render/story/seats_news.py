@@ -1,9 +1,11 @@
 """What a parliament's figures add to the title, the summary and other sections' charts."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from reporter.edition import SeriesReport
 from reporter.edition.seats import Bloc, Odds, Parliament, PartySeats
+from reporter.render.story.blocks import joined
 from reporter.render.story.context import Context
 
 LIKELY = ("clear", "probable")
@@ -19,12 +21,33 @@ def supposing(context: Context, series: SeriesReport) -> str:
     return context.words("seats.supposing", day=series.day if context.dated(series) else None)
 
 
+def say(context: Context, series: SeriesReport, key: str, **facts: object) -> str:
+    """A sentence on what would happen, or after old polls on what would have."""
+    clause = {"supposing": supposing(context, series), "past": context.dated(series)}
+    return context.words.capital(context.words(key, **clause | facts))
+
+
+def _chance(bloc: Bloc) -> int:
+    return bloc.majority.rounded if bloc.majority else 0
+
+
+def _real_blocs(parliament: Parliament) -> list[Bloc]:
+    """A combination that nobody named is only arithmetic, unless it is a party on its own."""
+    return [bloc for bloc in parliament.blocs if parliament.named or len(bloc.parties) == 1]
+
+
+def likelier_rival(parliament: Parliament, bloc: Bloc) -> Bloc | None:
+    """The likeliest bloc of other parties, if it has the better chance of a majority."""
+    rivals = [each for each in _real_blocs(parliament) if not {*each.parties} & {*bloc.parties}]
+    return max(
+        (each for each in rivals if _chance(each) > _chance(bloc)), key=_chance, default=None
+    )
+
+
 def newsworthy_bloc(parliament: Parliament) -> Bloc | None:
     """The bloc that would gain a majority, or else lose one, or else may go either way."""
-    # A combination that nobody named is only arithmetic, unless it is a party on its own.
-    blocs = [bloc for bloc in parliament.blocs if parliament.named or len(bloc.parties) == 1]
     gains, losses, open_ = [], [], []
-    for bloc in blocs:
+    for bloc in _real_blocs(parliament):
         if not (bloc.majority and parliament.majority):
             continue
         had = (bloc.last or 0) >= parliament.majority
@@ -35,14 +58,24 @@ def newsworthy_bloc(parliament: Parliament) -> Bloc | None:
         elif bloc.majority.verdict == "too-close":
             open_.append(bloc)
     gains.sort(key=lambda bloc: len(bloc.parties))
-    return next(iter([*gains, *losses, *open_]), None)
+    first = next(iter([*gains, *losses, *open_]), None)
+    if first and first.majority and first.majority.verdict == "too-close":
+        return likelier_rival(parliament, first) or first  # of an open race, the favourite
+    return first
 
 
 def leading_bloc(parliament: Parliament) -> Bloc | None:
     """The bloc to speak of first: the newsworthy one, or else the likeliest that has a name."""
-    chances = {b.name: b.majority.rounded for b in parliament.blocs if b.majority}
-    named = parliament.blocs if parliament.named and chances else ()
-    return newsworthy_bloc(parliament) or max(named, key=lambda b: chances[b.name], default=None)
+    named = [bloc for bloc in parliament.blocs if parliament.named and bloc.majority]
+    return newsworthy_bloc(parliament) or max(named, key=_chance, default=None)
+
+
+def rival_sentence(context: Context, series: SeriesReport, bloc: Bloc) -> str:
+    """Follows the news of a bloc where another is better placed, which must not go unsaid."""
+    rival = series.parliament and likelier_rival(series.parliament, bloc)
+    if not (rival and rival.majority):
+        return ""
+    return say(context, series, "seats.rival", bloc=rival, odds=odds(context, rival.majority))
 
 
 def newsworthy_party(parliament: Parliament) -> PartySeats | None:
@@ -59,34 +92,29 @@ def newsworthy_party(parliament: Parliament) -> PartySeats | None:
 
 def title(context: Context) -> str:
     """The headline's majority or threshold, if either is the news."""
-    series, words = context.edition.headline, context.words
+    series = context.edition.headline
     if not series.parliament or context.dated(series):
         return ""
     bloc, party = newsworthy_bloc(series.parliament), newsworthy_party(series.parliament)
-    when = supposing(context, series)
-    if bloc:
-        return words.capital(words("seats.title_majority", bloc=bloc, party=party, supposing=when))
-    return (
-        words.capital(words("seats.title_threshold", party=party, supposing=when)) if party else ""
-    )
+    if bloc and bloc.majority:
+        chance = odds(context, bloc.majority)
+        return say(context, series, "seats.title_majority", bloc=bloc, party=party, odds=chance)
+    return say(context, series, "seats.title_threshold", party=party) if party else ""
 
 
 def summary(context: Context, series: SeriesReport) -> str:
-    """One sentence for the summary, the email and posts, or nothing."""
+    """The news of seats for the summary, the email and posts, or nothing."""
     if not (parliament := series.parliament):
         return ""
-
-    def say(key: str, **facts: object) -> str:
-        when = supposing(context, series)
-        return context.words.capital(context.words(key, supposing=when, **facts))
-
+    tell = partial(say, context, series)
     if (bloc := leading_bloc(parliament)) and bloc.majority:
         chance = odds(context, bloc.majority)
-        return say("seats.summary_majority", bloc=bloc, total=parliament.total, odds=chance)
+        first = tell("seats.summary_majority", bloc=bloc, total=parliament.total, odds=chance)
+        return joined(first, rival_sentence(context, series, bloc))
     if (party := newsworthy_party(parliament)) and party.clears:
-        return say("seats.summary_threshold", party=party, odds=odds(context, party.clears))
+        return tell("seats.summary_threshold", party=party, odds=odds(context, party.clears))
     if (largest := next(iter(parliament.parties), None)) and largest.seats:
-        return say("seats.summary_party", party=largest, parliament=parliament)
+        return tell("seats.summary_party", party=largest, parliament=parliament)
     return ""
 
 

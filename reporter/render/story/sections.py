@@ -20,7 +20,7 @@ from reporter.render.story.blocks import Block, Figure, Section, Text, paragraph
 from reporter.render.story.context import Context, is_field, ranked
 
 
-def figures(
+def trend_figures(
     context: Context, series: SeriesReport, since: dt.date, *, explain: bool
 ) -> list[Figure]:
     """A series' trend charts from `since`, the main one first. `explain` gives that its key."""
@@ -102,7 +102,7 @@ def _recent_figures(context: Context, series: SeriesReport) -> list[Figure]:
     if not any(part.dates for part in series.parts):
         return []
     drawn = [s for s in context.edition.series.values() if any(part.dates for part in s.parts)]
-    return figures(context, series, trends.recent(series), explain=series is drawn[0])
+    return trend_figures(context, series, trends.recent(series), explain=series is drawn[0])
 
 
 def headline(context: Context) -> tuple[Section, Section | None]:

@@ -2,6 +2,7 @@
 
 from reporter.edition import SeriesReport
 from reporter.render.story import changes, contests, findings, rescaling, seats_news
+from reporter.render.story.blocks import joined
 from reporter.render.story.context import Context
 
 MOST_FIGURES = 5
@@ -53,7 +54,7 @@ def digest(context: Context, series: SeriesReport) -> str:
     return context.words(
         "digest.ratings" if rates else "digest.votes",
         series=context.title(series),
-        leader=series.leader,
+        leader=None if context.has_twin(series) else series.leader,
         figures=[(context.label(series, a), series.standings[a].level.mean) for a in answers],
         day=series.day if stale else None,
         decided=rescaling.among_decided(series),
@@ -71,7 +72,7 @@ def digests(context: Context) -> list[str]:
         and not (series.primaries and set(series.answers) == set(headline.answers))
     ]
     return [
-        f"{digest(context, series)} {seats_news.summary(context, series)}".strip()
+        joined(digest(context, series), seats_news.summary(context, series))
         for place, series in enumerate(others)
         if place < MOST_DIGESTS or movers(context, series) or series.parliament
     ]
@@ -96,7 +97,7 @@ def _headline(context: Context, series: SeriesReport) -> str:
     no_answer = series.standings.get("no_answer") if question.competing else None
     return context.words(
         "digest.summary",
-        series="" if question.rates else context.title(series),
+        series="" if question.rates and not context.has_twin(series) else context.title(series),
         subject=context.subject(series, answer),
         standing=series.standings[answer],
         day=series.day,
@@ -109,5 +110,6 @@ def _headline(context: Context, series: SeriesReport) -> str:
 
 def summary(context: Context) -> str:
     series = context.edition.headline
-    sentences = [_headline(context, series), seats_news.summary(context, series)]
-    return " ".join(filter(None, [*sentences, *warnings(context)]))
+    return joined(
+        _headline(context, series), seats_news.summary(context, series), *warnings(context)
+    )

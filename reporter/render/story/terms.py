@@ -4,10 +4,10 @@ import datetime as dt
 from dataclasses import replace
 
 from reporter.edition import Level, SeriesReport, Term
-from reporter.render.charts.plot import Dots, Line, Plot, days, extent
+from reporter.render.charts.plot import Dots, Line, Plot, days, on_one_scale
 from reporter.render.palette import GREY
 from reporter.render.story import trends
-from reporter.render.story.blocks import Block, Figure, Text
+from reporter.render.story.blocks import PANEL_HEIGHT, Block, Figure, Text
 from reporter.render.story.cells import Bar, BarScale, Cell, Column, TableBlock
 from reporter.render.story.context import Context
 
@@ -28,7 +28,7 @@ def _polled(series: SeriesReport) -> list[Term]:
 def _by_month(context: Context, series: SeriesReport, term: Term) -> Line:
     """A term's stretch of the trend, by months in office, so that it ends where the trend does."""
     answer, end = series.answers[0], term.end or dt.date.max
-    line = trends.trend_line(context, series, answer, term.start)
+    line = trends.estimate_line(context, series, answer, term.start)
     start, stop = days([term.start, end])
     own, polls = line.x < stop, trends.dots(series, answer, term.start, end)
     return replace(
@@ -53,7 +53,7 @@ def _overlaid(context: Context, series: SeriesReport, terms: list[Term], alt: st
     for number, line in enumerate(earlier):
         x, y = line.x[line.x <= horizon], line.y[line.x <= horizon]
         lines.append(replace(line, x=x, y=y, colour=GREY, weight="thin", dash=number % 3))
-    lines = [*filter(trends.has_estimates, lines), current]
+    lines = [*(line for line in lines if line.shown), current]
     return Figure(
         context.id(series, "terms"),
         words("terms.chart", leader=terms[-1].leader),
@@ -71,11 +71,11 @@ def panels(context: Context, series: SeriesReport) -> list[Figure]:
     lines = [_by_month(context, series, term) for term in _polled(series)]
     plots = [
         Plot([replace(line, label="")], line.label, x_axis="count", x_label=words("terms.axis"))
-        for line in filter(trends.has_estimates, lines)
+        for line in lines
+        if line.shown
     ]
     if len(plots) < 2:
         return []
-    limits = extent(plots)
     ends = [(plot.title, plot.lines[0].end[1]) for plot in plots]
     return [
         Figure(
@@ -83,9 +83,9 @@ def panels(context: Context, series: SeriesReport) -> list[Figure]:
             words("terms.panels"),
             words("terms.subtitle"),
             words("terms.panels_alt", ends=ends),
-            [replace(plot, y_limits=limits) for plot in plots],
+            on_one_scale(plots),
             small=True,
-            height=190,
+            height=PANEL_HEIGHT,
             source=context.source(series),
         )
     ]

@@ -51,7 +51,7 @@ def _people(context: Context, series: SeriesReport) -> str:
     return context.words("title.people", subject=subject, levels=levels[:MOST_NAMED])
 
 
-def _with_its_terms(context: Context, series: SeriesReport, finding: str) -> str:
+def _qualified(context: Context, series: SeriesReport, finding: str) -> str:
     """A title travels alone, so its figures must not pass for those of another question."""
     words, question = context.words, series.question
     if question.two_sided and contests.by_preferences(context, series):
@@ -61,9 +61,9 @@ def _with_its_terms(context: Context, series: SeriesReport, finding: str) -> str
         finding = words("title.head_to_head", finding=finding)
     if rescaling.much_rescaled(series):
         finding = words("title.decided", finding=finding)
-    says_more = series.title and not all(answer in series.title for answer in series.answers)
-    if question.competing and not question.electoral and says_more:
-        finding = words("title.question", finding=finding, series=series.title)
+    # Without the error that all polls share, a lead says nothing of how a vote would go.
+    if not question.electoral and not context.dated(series):
+        finding = words("title.in_polls", finding=finding)
     return finding
 
 
@@ -76,7 +76,7 @@ def finding(context: Context, series: SeriesReport) -> str:
     if series.people:
         text = _people(context, series)
     elif series.order and series.question.competing:
-        text = _with_its_terms(context, series, _race(context, series))
+        text = _qualified(context, series, _race(context, series))
     else:
         text = _level(context, series)
     if context.dated(series):
@@ -84,7 +84,7 @@ def finding(context: Context, series: SeriesReport) -> str:
     return words.capital(text)
 
 
-def title(context: Context) -> str:
+def _main_news(context: Context) -> str:
     """Any news of seats, or else the headline's finding, with a quiet month's clearest move."""
     if about_seats := seats_news.title(context):
         return about_seats
@@ -113,3 +113,13 @@ def title(context: Context) -> str:
         series=context.title(series),
         preferences=series.implied is not None,
     )
+
+
+def title(context: Context) -> str:
+    """The news, under the series' title where the answers alone do not say what was asked."""
+    series, news = context.edition.headline, _main_news(context)
+    choice = series.question.competing and not series.question.electoral
+    says_more = series.title and not all(answer in series.title for answer in series.answers)
+    if series.state == "estimated" and ((choice and says_more) or context.has_twin(series)):
+        return context.words("title.question", finding=news, series=context.title(series))
+    return news

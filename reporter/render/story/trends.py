@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reporter.edition import Curve, Poll, SeriesReport
+from reporter.edition import Band, Curve, Level, Poll, SeriesReport
 from reporter.render.charts.plot import Dots, Line, Plot, Point, days, span, to_date
 from reporter.render.story import rescaling, seats_news
 from reporter.render.story.context import Context
@@ -19,6 +19,20 @@ def values(series: SeriesReport, curve: Curve, since: dt.date) -> tuple[np.ndarr
     """The positions and values of a curve on the series' dates, from `since`."""
     start = bisect_left(series.dates, since)
     return days(series.dates[start:]), np.array(curve[start:], dtype=float)
+
+
+def banded(
+    series: SeriesReport, band: Band, since: dt.date, end: Level | None = None
+) -> tuple[np.ndarray, np.ndarray, tuple[np.ndarray, np.ndarray]]:
+    """The positions, the means and the two sides of a band, from `since`.
+
+    Printed levels are rounded to add up. With `end`, the band ends on those same figures.
+    """
+    x, mean = values(series, band.mean, since)
+    lower, upper = (np.array(s[len(s) - len(x) :], dtype=float) for s in (band.lower, band.upper))
+    if end and len(x):
+        mean[-1], lower[-1], upper[-1] = end.mean, end.lower, end.upper
+    return x, mean, (lower, upper)
 
 
 def _figure_of(series: SeriesReport, poll: Poll, answer: str) -> float | None:
@@ -44,23 +58,18 @@ def dots(series: SeriesReport, answer: str, since: dt.date, until: dt.date = dt.
     return Dots(x, y, polls=[dot[2] for dot in found], answer=answer)
 
 
-def trend_line(context: Context, series: SeriesReport, answer: str, since: dt.date) -> Line:
+def estimate_line(context: Context, series: SeriesReport, answer: str, since: dt.date) -> Line:
+    """An answer's estimates with their band, and no polls."""
     band = series.trend.get(answer) or series.derived_trend[answer]
-    x, mean = values(series, band.mean, since)
-    lower, upper = (values(series, side, since)[1] for side in (band.lower, band.upper))
-    value = ""
-    if (standing := series.standings.get(answer)) and len(x):
-        # Printed levels are rounded to add up, and the read-out must end on the same figures.
-        level = standing.level
-        mean[-1], lower[-1], upper[-1] = level.mean, level.lower, level.upper
-        signed = answer == "net" and answer in series.question.derived
-        value = (context.words.signed if signed else context.words.per_cent)(level.mean)
-    label, colour = context.label(series, answer), context.colour(answer)
-    return Line(label, colour, x, mean, (lower, upper), dots(series, answer, since), value)
+    standing = series.standings.get(answer)
+    x, mean, sides = banded(series, band, since, standing.level if standing else None)
+    value = context.figure(series, answer, standing.level)[0] if standing and len(x) else ""
+    return Line(context.label(series, answer), context.colour(answer), x, mean, sides, value=value)
 
 
-def has_estimates(line: Line) -> bool:
-    return bool(np.isfinite(line.y).any())
+def trend_line(context: Context, series: SeriesReport, answer: str, since: dt.date) -> Line:
+    """An answer's estimates with their band and its polls."""
+    return replace(estimate_line(context, series, answer, since), dots=dots(series, answer, since))
 
 
 def breaks(series: SeriesReport, since: dt.date) -> list[tuple[float, str]]:
@@ -73,6 +82,11 @@ def breaks(series: SeriesReport, since: dt.date) -> list[tuple[float, str]]:
     if list(marks) == [since]:
         return []  # one leader throughout needs no mark
     return list(zip(days(marks), marks.values(), strict=True))
+
+
+def cuts(series: SeriesReport, since: dt.date) -> list[tuple[float, str]]:
+    """The breaks without their labels, for which a small panel has no room."""
+    return [(position, "") for position, _ in breaks(series, since)]
 
 
 def recent(series: SeriesReport) -> dt.date:
@@ -110,7 +124,7 @@ def told_apart(lines: Sequence[Line]) -> list[Line]:
 def plot(context: Context, series: SeriesReport, answers: Sequence[str], since: dt.date) -> Plot:
     lines = (trend_line(context, series, answer, since) for answer in answers)
     return Plot(
-        told_apart(list(filter(has_estimates, lines))),
+        told_apart([line for line in lines if line.shown]),
         breaks=breaks(series, since),
         points=[point for answer in answers for point in _results(context, series, answer, since)],
         rule=50 if series.question.two_sided else None,

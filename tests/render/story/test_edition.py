@@ -2,11 +2,13 @@
 
 import datetime as dt
 import re
+from dataclasses import replace
 
 import pytest
 
 from reporter.edition import UNUSUAL, Break, Level
 from reporter.edition.headline import Hinge
+from reporter.render.shared import credits_of
 from reporter.render.story.methods import methods
 from reporter.render.story.report import figures
 from tests.editions import CASES, LAST_EDITION, edition, with_headline, with_series
@@ -57,11 +59,20 @@ def test_every_chart_has_its_own_name_a_credit_and_a_figure_in_its_alt_text(case
 def test_a_chart_credits_only_the_sources_of_its_own_polls():
     made = with_polls(edition(), "pm", source="ratings")
     other = {"source": "ratings", "text": "From ratings", "series": ("pm",)}
-    credits = (*made.credits, made.credits[0].model_copy(update=other))
+    credits = (*made.credits, replace(made.credits[0], **other))
     story = story_of(made.model_copy(update={"credits": credits}))
     sources = {figure.name: figure.source for figure in figures(story.sections)}
     assert sources["trend-1"] == "Source: archive.example.org. Analysis: The Polls Desk."
     assert sources["trend-3"] == "Source: ratings. Analysis: The Polls Desk."
+
+
+def test_two_sources_that_read_one_file_have_one_credit():
+    one = replace(edition().credits[0], text="polls.csv", url="")
+    made = with_polls(
+        edition(credits=(one, replace(one, source="polls.csv (2)"))), "pm", source="polls.csv (2)"
+    )
+    assert [credit.text for credit in credits_of(made.credits)] == ["polls.csv"]
+    assert all("Source: polls.csv." in figure.source for figure in story_of(made).figures)
 
 
 @pytest.mark.parametrize(
@@ -177,6 +188,13 @@ def test_a_poll_that_the_text_calls_unusual_is_starred_and_ringed():
     assert (figure.text, figure.detail) == (f"{poll.shares['Red']}", f"+{poll.distance('Red')}*")
     borderline = story_of(with_polls(made, "tpp", z={"Red": UNUSUAL}))
     assert table(borderline, "Each poll").rows[0][1].detail.endswith("*")
+
+
+def test_the_estimate_without_a_poll_says_whose_it_is_and_what_it_is_with_it():
+    made = edition("outlier")
+    now, without = made.headline.standings["Red"].level, made.influence.poll.levels["Red"]
+    said = rf"estimate for Red would be {without.mean}% \(.*?\), not {now.mean}%"
+    assert re.search(said, text_of(story_of(made), "without"))
 
 
 def test_a_poll_that_the_author_names_is_shown_once_with_the_implied_figure():

@@ -2,9 +2,9 @@
 
 import pytest
 
-from reporter.render.edition import render_edition
 from reporter.render.post import load_post
 from tests.editions import edition
+from tests.render.sites import draw
 from tests.render.support import tracker_in
 
 URL = "https://polls.example.org"
@@ -13,7 +13,7 @@ URL = "https://polls.example.org"
 @pytest.fixture(scope="module")
 def post(tmp_path_factory):
     folder = tmp_path_factory.mktemp("post")
-    render_edition(edition("disagreement"), tracker_in(folder, url=URL), folder / "edition")
+    draw(edition("disagreement"), tracker_in(folder, url=URL), folder / "edition")
     return load_post(folder / "edition")
 
 

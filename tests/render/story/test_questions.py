@@ -8,7 +8,7 @@ import pytest
 
 from reporter.edition import Influence, Level
 from reporter.questions import Question
-from reporter.render.story import evergreen
+from reporter.render.lasting.series import Period, background, period_figures
 from reporter.render.story.cells import MOST_COLUMNS, Cell, Column, TableBlock
 from reporter.render.story.methods import methods
 from reporter.render.story.report import figures
@@ -47,6 +47,24 @@ def test_a_choice_is_given_as_printed_with_no_answer_and_then_the_split():
     )
     assert sorted(labels(chart(story, "trend-1"))) == ["No", "No answer", "Yes"]
     assert not re.search("party|approval|decided|election range", text_of(story, "headline"), re.I)
+
+
+def test_a_choices_lead_is_one_in_the_polls_and_its_question_keeps_its_own_mark():
+    story = story_of(with_headline(edition("choice"), title="Lower the voting age?"))
+    assert re.fullmatch(r"Lower the voting age\? \w.* in the polls", story.title)
+    assert "not of winning a vote" in prose(story)
+    assert not re.search(r"\?[:,]", text_of(story))
+    assert "not of winning" not in prose(story_of(edition()))
+
+
+@pytest.mark.parametrize("case", ["routine", "popularity", "seats"])
+def test_a_region_is_named_where_another_is_asked_the_same(case):
+    north = edition(case).headline.model_copy(update={"title": "North"})
+    south = north.model_copy(update={"name": "south", "title": "South"})
+    story = story_of(edition(case, series={north.name: north, "south": south}))
+    assert story.title.startswith("North: ") and story.summary.startswith("North: ")
+    assert story.digests[0].startswith("South")
+    assert "North" not in story_of(edition(case, series={north.name: north})).title
 
 
 def test_leaders_stand_side_by_side_and_the_summary_names_who_moved():
@@ -252,7 +270,7 @@ def test_a_kind_of_question_without_wording_of_its_own_is_still_reported(languag
     story = story_of(made, language)
     assert story.title.startswith("Yes ")
     assert [tile.label for tile in blocks_of(story, "tiles")[0].tiles] == ["Yes", "No"]
-    assert "44" in methods(context_of(made, language))[1].blocks[0].text
+    assert "24" in methods(context_of(made, language))[1].blocks[0].text
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -261,6 +279,6 @@ def test_the_lasting_pages_have_a_chart_for_any_period_and_the_house_effects(cas
     for series in (series for series in context.edition.series.values() if series.day):
         for days in (0, 40, 4000):
             since = series.day - dt.timedelta(days)
-            assert evergreen.figures(context, series, since)[0].plots[0].lines
-        ids = [section.id for section in evergreen.routine(context, series)]
+            assert period_figures(context, series, Period("", since, "", ""))[0].plots[0].lines
+        ids = [section.id for section in background(context, series)]
         assert ("houses" in ids) == (series.firms > 1)
