@@ -190,6 +190,8 @@ def _analyse(simulation):
         project = load(folder)
         project.ingest()
         polls = project.polls(simulation.date)
+        # A store names a poll after its figures, and every simulation must know the first's polls.
+        polls["poll"] = polls["pollster"] + polls["end"].dt.strftime(" %F")
         made = build_edition(
             project.tracker,
             polls,

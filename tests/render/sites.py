@@ -8,6 +8,7 @@ import lxml.html
 from reporter.render.edition import render_edition
 from reporter.render.feed import first_feed_id
 from reporter.render.index import mark_superseded, render_index
+from reporter.render.pdf import PDF, has_pdf
 
 
 def draw(edition, tracker, folder, pdf=False):
@@ -58,7 +59,8 @@ def broken_links(site):
                 fine = address == "data:," or (outward and parts.scheme in ("http", "https"))
             else:
                 target = (file.parent / unquote(parts.path)).resolve() if parts.path else file
-                fine = not address.startswith("/") and target.is_file()
+                there = has_pdf(target.parent) if target.name == PDF else target.is_file()
+                fine = there and not address.startswith("/")
                 fine = fine and (not parts.fragment or unquote(parts.fragment) in ids[target])
             if not fine:
                 broken.append((file, address))
