@@ -63,14 +63,18 @@ class Context:
     def has_twin(self, series: SeriesReport) -> bool:
         """Whether another series asks the same, as in another region. Only titles tell them apart.
 
-        A contest that is worked out from primary votes is no twin of the one that was polled.
+        A region may have a party or two of its own. A contest that is worked out from primary
+        votes is no twin of the one that was polled.
         """
 
         def asks(each: SeriesReport) -> tuple[object, ...]:
-            return set(each.answers), {part.leader for part in each.parts}, bool(each.primaries)
+            return each.question.kind, {part.leader for part in each.parts}, bool(each.primaries)
 
-        others = (each for each in self.edition.series.values() if each.name != series.name)
-        return any(asks(each) == asks(series) for each in others)
+        def alike(other: SeriesReport) -> bool:
+            shared = {*other.answers} & {*series.answers} - {series.question.remainder}
+            return asks(other) == asks(series) and len(shared) >= min(2, len(series.answers))
+
+        return any(alike(each) for each in self.edition.series.values() if each.name != series.name)
 
     def label(self, series: SeriesReport, answer: str) -> str:
         """An answer as it heads a row, a column or a line."""

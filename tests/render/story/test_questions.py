@@ -9,6 +9,7 @@ import pytest
 from reporter.edition import Influence, Level
 from reporter.questions import Question
 from reporter.render.lasting.series import Period, background, period_figures
+from reporter.render.story import titles
 from reporter.render.story.cells import MOST_COLUMNS, Cell, Column, TableBlock
 from reporter.render.story.methods import methods
 from reporter.render.story.report import figures
@@ -65,6 +66,16 @@ def test_a_region_is_named_where_another_is_asked_the_same(case):
     assert story.title.startswith("North: ") and story.summary.startswith("North: ")
     assert story.digests[0].startswith("South")
     assert "North" not in story_of(edition(case, series={north.name: north})).title
+
+
+def test_a_region_with_a_party_of_its_own_is_named_too():
+    whole = edition("primary").headline.model_copy(update={"name": "whole", "title": "Nationwide"})
+    whole = whole.model_copy(
+        update={"question": whole.question.model_copy(update={"answers": whole.answers[:3]})}
+    )
+    north = edition("primary").headline.model_copy(update={"title": "North"})
+    made = edition("primary", series={north.name: north, "whole": whole})
+    assert titles.title(context_of(made)).startswith("North: ")
 
 
 def test_leaders_stand_side_by_side_and_the_summary_names_who_moved():
