@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reporter.analysis.record import last_result
-from reporter.backtest.shared_error import DRAWS, generator
+from reporter.backtest.shared_error import DRAWS
 from reporter.config import Series
 from reporter.config.seats import Seats, misplaced, recount
 from reporter.edition.seats import SeatRange
@@ -72,7 +72,7 @@ class Count:
         # win the same seats again. Elsewhere it is about 0, and only widens the ranges.
         self.weighted = (last.misplaced or 0) > INCIDENTAL * rule.total
         self._power, spread = (1, 0.5) if self.weighted else (0, 1)
-        self._powers = generator(fit, "districts").normal(self._power, spread, DRAWS)
+        self._powers = fit.rng("districts").normal(self._power, spread, DRAWS)
         self.means, self.central = means, self.at_centre(means)
         self.seats = self.apportion(votes)
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reporter.edition import Band, Curve, Level
+from reporter.models import mean_and_interval
 from reporter.parliament import apportion
 
 
@@ -51,10 +52,5 @@ def curve(values: np.ndarray | pd.Series) -> Curve:
 
 def band(draws: np.ndarray) -> Band:
     """The mean and 95% interval on each date, from draws by (sample, date)."""
-    # Sorting is many times faster than NumPy's quantile, which selects twice.
-    ordered = np.sort(np.ascontiguousarray(draws.T))
-    tail = round(0.025 * (len(draws) - 1))
-    means = ordered.mean(axis=1, dtype=float)
-    return Band(
-        mean=curve(means), lower=curve(ordered[:, tail]), upper=curve(ordered[:, -1 - tail])
-    )
+    mean, lower, upper = map(curve, mean_and_interval(draws))
+    return Band(mean=mean, lower=lower, upper=upper)

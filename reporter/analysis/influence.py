@@ -100,7 +100,7 @@ def with_implied(poll: WithoutPoll, primaries: Sequence[tuple[Fit, SeriesReport]
 def without_firm(fit: Fit, report: SeriesReport) -> WithoutFirm | None:
     if not report.standings or report.firms < 2:
         return None
-    firm = fit.pull(report.main_answer).abs().fillna(0).idxmax()
+    firm = fit.firm_influence(report.main_answer).abs().fillna(0).idxmax()
     ids = [poll.id for poll in report.used if poll.pollster == firm]
     estimate = _without(fit, report, ids, report.main_answer)
     return WithoutFirm(pollster=firm, polls=len(ids), **estimate) if estimate else None

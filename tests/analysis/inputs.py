@@ -99,7 +99,7 @@ def drawn(series, levels, sd=1.0, walk=0.5):
 class Drawn:
     """What the analysis reads of a fit. Every day of the last 60 was polled, unless a test says."""
 
-    name, seed = "tpp", 1
+    name = "tpp"
 
     def __init__(self, series, support):
         self.series, self.support, self.dates = series, support, support.indexes["date"]
@@ -109,6 +109,9 @@ class Drawn:
         ends = pd.to_datetime([ago(day) for day in days_ago])
         self.polls = pd.DataFrame({"poll": ends.astype(str), "day": ends, "end": ends})
         return self
+
+    def rng(self, purpose):
+        return np.random.default_rng(1)
 
     def at(self, day):
         return self.support.sel(date=pd.Timestamp(day), method="ffill")
