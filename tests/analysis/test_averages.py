@@ -41,6 +41,14 @@ def test_lowess_follows_a_line_past_an_outlier():
     assert averages.lowess(shares, days(150, 295)) == pytest.approx([45, 49.83], abs=0.1)
 
 
+def test_lowess_agrees_with_statsmodels():
+    """The figures are from its version 0.15, with `frac=0.5` and `it=2`."""
+    dates = days(0, 9, 21, 26, 44, 60, 63, 85, 101, 118, 140, 147, 170, 196, 210, 240)
+    shares = [50, 52, 49, 51, 53, 61, 52, 54, 51, 50, 48, 49, 47, 48, 46, 47]
+    smooth = averages.lowess(pd.Series(shares, dates, float), dates[::5])
+    assert smooth == pytest.approx([50.253, 52.459, 48.848, 46.576], abs=0.001)
+
+
 @given(st.lists(st.tuples(st.integers(0, 400), st.integers(45, 55)), min_size=1, max_size=30))
 def test_any_polls_give_a_sane_last_value(polls):
     numbers, shares = zip(*sorted(polls), strict=True)
