@@ -207,14 +207,16 @@ def senior_partner(column: Column, run: list[Column]) -> Column | None:
     # Each share is regressed on the absence, and on time so that a trend is not mistaken for it.
     design = np.column_stack([absent, np.ones(len(absent)), np.arange(len(absent))])
     shares = np.array([party.values[polled] for party in parties]).T
+    # The parties' total comes last. It has only the others' noise, far less than a large party's.
+    shares = np.column_stack([shares, shares.sum(axis=1)])
     solver = np.linalg.pinv(design)
     effects = solver @ shares
     errors = (shares - design @ effects).std(axis=0, ddof=3) * np.linalg.norm(solver[0])
     gains, level = effects[0], column.values[column.values > 0].mean()
-    senior = int(gains.argmax())
+    senior = int(gains[:-1].argmax())
     # If the parties together do not make up for it, it went among the others.
-    stays = gains.sum() >= PART_GAINED * level
-    clear = gains[senior] > max(PART_GAINED * level, STANDARD_ERRORS * errors[senior])
+    stays = gains[[senior, -1]].min() >= PART_GAINED * level
+    clear = (gains > STANDARD_ERRORS * errors)[[senior, -1]].any()
     found = level >= SMALLEST_PARTNER and stays and clear and shares[:, senior].all()
     return parties[senior] if found else None
 

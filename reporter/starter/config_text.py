@@ -11,7 +11,7 @@ from reporter.starter.draft import Draft, Mapped, Proposal
 
 HEADING = "Proposed from the data. Check it with `reporter ingest` and `reporter polls`."
 LONGEST_LIST = 80  # characters on one line
-SEATS_HINT = 'seats = { total = 100, method = "dhondt", threshold = 5 }  # to project a parliament'
+SEATS_HINT = 'seats = { total = 100, method = "dhondt", threshold = 5 }  # see docs/seats.md'
 HINTS = (
     'credit = "Whom each report should thank for these figures"',
     'where = { "A column" = "a value" }  # keeps only such rows',
@@ -27,9 +27,6 @@ def config_text(draft: Draft) -> str:
         config["contact"] = draft.contact
     config.add(tomlkit.comment('author = "Your name"'))
     config.add(tomlkit.comment('language = "en_GB"'))
-    if answers := next(iter(draft.series.values())).answers:
-        colour = tomlkit.dumps({"colours": _inline({answers[0]: "#d1342b"})}).strip()
-        config.add(tomlkit.comment(f"report.{colour}"))
     if draft.doubts:
         config.add(tomlkit.nl())
         config.add(
@@ -42,6 +39,9 @@ def config_text(draft: Draft) -> str:
     config.add(tomlkit.nl())
     config["sources"] = tomlkit.aot()
     config["sources"].append(_source(draft))
+    if answers := next(iter(draft.series.values())).answers:
+        colours = tomlkit.dumps({"colours": _inline({answers[0]: "#d1342b"})}).strip()
+        config.add(tomlkit.nl()).add(tomlkit.comment("[report]")).add(tomlkit.comment(colours))
     return tomlkit.dumps(config)
 
 

@@ -6,7 +6,7 @@ A label is only a hint. Where none is recognised, a column is judged by its cell
 import re
 
 from reporter.polls.text import key, words
-from reporter.polls.vocabulary import says, whole, within
+from reporter.polls.vocabulary import SAMPLE, says, whole, within
 
 # Dates
 START = within(r"start\w*|from|begin\w*|debut|von|ini[cz]io|desde|fra|od|alku")
@@ -31,6 +31,8 @@ POLLSTER = (
     ),
     whole("poll(ing)?|source|polled by"),
 )
+# A table that has none of these labels is in a language that is not known.
+DETAILS = (*POLLSTER, SAMPLE, FIELDWORK, START, END, MONTH, within("dates?|datum|dat[ao]|fecha"))
 METHOD = within(r"met?h?od\w*|mode")
 LEADER = whole(
     r"(leader|president|politician|prime minister|person)( name)?|pm|premier|chancellor|subject|"

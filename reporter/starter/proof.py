@@ -34,6 +34,9 @@ RECENT_POLLS, ENOUGH_STEPS = 200, 5
 # From one poll to the next, sampling alone moves a large share by a point or two. An average
 # wavers by less than the first of these, and a mixture of questions by more than the second.
 LEAST_SCATTER, MOST_SCATTER = 0.35, 9
+# In polls of 2,000, a large share that is rounded moves by two points or more in one step of three,
+# so it is no chance if it never does in this many.
+STILL_STEPS = 15
 
 
 @dataclass
@@ -229,7 +232,7 @@ def _usual_change(verdicts: list[Verdict], answer: str, *, by_firm: bool, order:
 
 
 def _is_average(verdicts: list[Verdict], answer: str) -> bool:
-    """Whole numbers often repeat by chance, so only finer or daily figures can be too smooth."""
+    """Whether figures with no samples are too smooth to have any sampling error."""
     if any(verdict.reference.sample_size for verdict in verdicts):
         return False
     printed = [verdict.printed.get(answer) or 0 for verdict in verdicts]
@@ -238,5 +241,8 @@ def _is_average(verdicts: list[Verdict], answer: str) -> bool:
     fine = 2 * sum(share % 0.5 > 0 for share in printed) > len(printed)
     # No firm prints a share to a thousandth of a point.
     unrounded = 4 * sum(share != round(share, 2) for share in printed) > len(printed)
-    scatter = _usual_change(verdicts, answer, by_firm=True, order=2)
-    return (daily and unrounded) or ((fine or daily) and scatter <= LEAST_SCATTER)
+    smooth = _usual_change(verdicts, answer, by_firm=True, order=2) <= LEAST_SCATTER
+    # Whole numbers often repeat by chance, so it takes a long run under one name to tell.
+    alone = len({verdict.pollster for verdict in verdicts}) == 1
+    still = len(printed) > STILL_STEPS and abs(np.diff(printed)).max() <= 1
+    return (daily and unrounded) or ((fine or daily) and smooth) or (alone and still)

@@ -13,10 +13,11 @@ from reporter.errors import ConfigError
 from reporter.polls.memory import collector_paused
 from reporter.polls.reading.sheets import Sheet
 from reporter.polls.text import clean, key
+from reporter.polls.vocabulary import says
 from reporter.sources import SourceError
 from reporter.sources.document import fetch
 from reporter.sources.formats import read_grids
-from reporter.starter import check_free, new_config
+from reporter.starter import check_free, hints, new_config
 from reporter.starter.columns import answer_columns, labels_of
 from reporter.starter.config_text import config_text
 from reporter.starter.doubts import Doubt, Query, Replies
@@ -162,7 +163,9 @@ def _draft(provenance: Provenance, profile: Profile, view: View, replies: Replie
     details = {role: [label_of(profile.sheet, i) for i in own] for role, own in view.roles.items()}
     # A subject may as well be that of a referendum.
     about_people = any(key(label) != "subject" for label in details.get("leader", ()))
-    series = propose_series(columns, Context(provenance.topic, about_people, replies))
+    labels = (label for own in details.values() for label in own)
+    foreign = not any(says(kind, label) for label in labels for kind in hints.DETAILS)
+    series = propose_series(columns, Context(provenance.topic, about_people, foreign, replies))
     if view.subset.subject:
         for proposal in series.values():
             proposal.title += f": {view.subset.subject}"

@@ -54,6 +54,8 @@ class Context:
     topic: str
     # Whether a column says whom each row is about.
     about_people: bool
+    # Whether no label of the dates, firms or samples is known, and so nor is the table's language.
+    foreign: bool
     replies: Replies
     # Whether sizeable columns beside the question's were passed over, or add up no better.
     cut: bool = False
@@ -179,7 +181,7 @@ def _question(
     elif model == "choice":
         proposals = [_choice([c for c in answers if c.level or c in pair], run, context.topic)]
     else:
-        proposals = [propose_vote(run)]
+        proposals = [propose_vote(run, foreign=context.foreign)]
     if run[0].heading and len({column.heading for column in run}) == 1:
         proposals[0].heading = run[0].heading
     proposals[0].doubts += _not_a_vote(run, model, context)

@@ -19,9 +19,7 @@ def summary(proof: Proof) -> Iterator[str]:
     for label, value in draft.source.get("where", {}).items():
         yield f"Only the rows with {value!r} under {label!r} are read."
     for name, proposal in draft.series.items():
-        mapped = (
-            f"{' '.join(keys)} from {listing(own, 6)}" for keys, own in proposal.labels.items()
-        )
+        mapped = (f"{' '.join(keys)} from {listing(own)}" for keys, own in proposal.labels.items())
         yield f"Series {name} ({proposal.model}): {', '.join(mapped)}."
         if proposal.remark:
             yield f"  Shares: {proposal.remark}."

@@ -1,5 +1,6 @@
 """A vote among many: who is followed by name, and what the remainder holds."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from reporter.config.sources import UNDECIDED
@@ -23,7 +24,8 @@ LEAST_QUESTION = 75
 MOST_UNNAMED = 7
 
 
-def propose_vote(run: list[Column]) -> Proposal:
+def propose_vote(run: list[Column], *, foreign: bool) -> Proposal:
+    """`foreign` says that the table is in a language whose labels are not known."""
     run, doubts = _join_partners(run)
     parties = sorted(with_meaning(run, Meaning.ANSWER), key=lambda party: -party.level)
     named = [party for party in parties if party.level >= SMALLEST_PARTY][:MOST_PARTIES]
@@ -43,7 +45,7 @@ def propose_vote(run: list[Column]) -> Proposal:
     decided = [column for column in run if column not in undecided]
     if undecided and median_total(in_polls_with(undecided, decided)) < LOWEST_TOTAL:
         labels[UNDECIDED,] = labels_of(undecided)
-    doubts += _not_parties(run, named) + _initials(run)
+    doubts += _not_parties(run, named, foreign) + _initials(run)
     answers = [*(party.name for party in named), remainder]
     remark = "" if others or doubts else _no_others(run, named)
     return Proposal("primary", "Voting intention", answers, labels, remark=remark, doubts=doubts)
@@ -62,7 +64,7 @@ def _no_others(run: list[Column], named: list[Column]) -> str:
 
 def _join_partners(run: list[Column]) -> tuple[list[Column], list[Doubt]]:
     """Add a party to the partner inside which some polls count it."""
-    doubts = []
+    run, doubts = [replace(column) for column in run], []
     for column in with_meaning(run, Meaning.ANSWER):
         if column.confirmed or not (senior := senior_partner(column, run)):
             continue
@@ -97,7 +99,7 @@ def _initials(run: list[Column]) -> list[Doubt]:
     return doubts
 
 
-def _not_parties(run: list[Column], named: list[Column]) -> list[Doubt]:
+def _not_parties(run: list[Column], named: list[Column], foreign: bool) -> list[Doubt]:
     """Columns that stand where the others or the undecided would, under words that are unknown."""
     ends = with_meaning(run, Meaning.OTHERS)
     if ends:
@@ -109,6 +111,11 @@ def _not_parties(run: list[Column], named: list[Column]) -> list[Doubt]:
         if len(with_meaning(after, Meaning.ANSWER)) > 2:
             return []  # so many are parties, and the others merely come early
         why = "after the others, in every poll"
+    elif foreign:
+        # The last may be the undecided, and the one before it the others.
+        answers = with_meaning(run, Meaning.ANSWER)
+        suspects = answers[2:][-2 if answers == run else -1 :]
+        why = "last, in a table whose language is not known"
     else:
         suspects = _odd_one_out(with_meaning(run, Meaning.ANSWER)) if adds_to_100(run, 1) else []
         why = "last, unlike the answers before it, and with what they leave of 100"

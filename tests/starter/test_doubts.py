@@ -1,5 +1,6 @@
 """Doubtful files: the doubt is named, and an answer or its remedy settles it."""
 
+import datetime as dt
 import os
 import pty
 import subprocess
@@ -177,6 +178,32 @@ def test_a_partner_that_few_polls_give_apart_is_doubted(propose, table):
 
     text = table("Red,Pink,Blue,Green,Others", [33, 5, 30, 19, 13], polls=8, row=row)
     assert "the two were added up" in propose(text).doubts
+
+
+def test_a_partner_is_told_by_the_others_where_its_senior_is_noisy(propose):
+    shares = [(33, 4, 38), (41, "", 34), (30, 4, 41), (36, 4, 35), (34, "", 41), (32, 4, 39)] * 2
+    rows = (
+        f"2026-03-{13 + day},Acme,1000,{red},{pink},{blue},15,10\n"
+        for day, (red, pink, blue) in enumerate(shares)
+    )
+    proposed = propose("Date,Firm,Sample,Red,Pink,Blue,Green,Others\n" + "".join(rows))
+    assert "the two were added up" in proposed.doubts
+    assert "not 100" not in proposed.doubts
+    assert proposed.shares()["votes.Red/Pink"] == 36
+
+
+@pytest.mark.parametrize("shares", [[44, 33, 16, 7], [40, 30, 13, 5]])
+def test_the_last_answers_are_doubted_in_a_language_that_is_not_known(propose, table, shares):
+    text = table("Nyekundu,Bluu,Kijani,Wengine", shares, details="Tarehe,Kampuni,Sampuli")
+    assert "'Wengine' were taken for a party's" in propose(text).doubts
+
+
+def test_a_weekly_average_in_whole_numbers_is_doubted(propose):
+    reds = [38, 38, 39, 39, 38, 37, 37, 37, 38, 39, 40, 40, 39, 39, 39, 38]
+    days = (dt.date(2026, 1, 4) + dt.timedelta(weeks=week) for week in range(len(reds)))
+    rows = (f"{day},Trend,{red},{72 - red},16,12\n" for day, red in zip(days, reds, strict=True))
+    proposed = propose("Date,Source,Red,Blue,Green,Others\n" + "".join(rows))
+    assert "as an average's do" in proposed.doubts
 
 
 def test_daily_figures_that_nobody_rounded_are_an_average(propose):

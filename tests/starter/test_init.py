@@ -1,6 +1,7 @@
 """Ordinary files, which need no editing and raise no doubt."""
 
 import datetime as dt
+import re
 import tempfile
 from pathlib import Path
 
@@ -429,6 +430,6 @@ def test_whole_shares_that_a_firm_made_add_to_100_are_no_seats(propose, table, o
 def test_the_commented_settings_work_once_they_are_uncommented(propose, table, tmp_path):
     config = propose(table("Red,Blue,Green,Gold,Others", VOTES, polls=3)).config
     text = config.read_text(encoding="utf-8")
-    config.write_text(text.replace("# seats", "seats").replace("# report", "report"), "utf-8")
+    config.write_text(re.sub(r"(?m)^# (?=seats|\[report|colours)", "", text), "utf-8")
     tracker = load_tracker(tmp_path)
     assert (tracker.series["votes"].seats.total, list(tracker.report.colours)) == (100, ["Red"])
