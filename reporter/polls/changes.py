@@ -141,7 +141,7 @@ def _show(value: object) -> str:
 def cut_short(
     changes: Changes, last_row: Record, before: SourceState, *, closed: bool, measured: bool
 ) -> bool:
-    """Whether a download seems to have stopped before its end.
+    """Whether a source seems to have stopped before its end.
 
     `closed` says that its last row has an ending, and `measured` that its server gave its length.
     A measured one may still have been cut before it reached the server, but takes more proof.

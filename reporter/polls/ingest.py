@@ -12,7 +12,7 @@ from reporter.config.base import nearest
 from reporter.config.sources import Source, named
 from reporter.errors import ConfigError
 from reporter.polls import health
-from reporter.polls.changes import Changes, compare, cut_short, describe, too_much
+from reporter.polls.changes import FEW, Changes, compare, cut_short, describe, too_much
 from reporter.polls.fetching import fetch_source, read_source
 from reporter.polls.judging.rules import Rules
 from reporter.polls.judging.verdict import Verdict
@@ -63,6 +63,7 @@ def ingest(
     return [replace(report, stalled=stalls.get(report.source, ())) for report in reports]
 
 
+@collector_paused()
 def check_source(tracker: Tracker, source: Source, *, today: dt.date) -> SourceReport:
     """Read a source as if for the first time, and store nothing."""
     report = SourceReport(source.name, source.series)
@@ -199,25 +200,27 @@ def _believable_changes(
 ) -> Changes:
     """What a reading changes. Raises SourceError where that looks like a broken source."""
     source = job.source
+
+    def refuse(cause: str) -> None:
+        advice = _rolling_advice(source, changes)
+        job.refuse_unless_accepted(" ".join([f"{cause}, so nothing was taken from it.", *advice]))
+
     # Where the config has chosen other rows, those that are gone were meant to go.
     same_rows = last.selection == state.selection
     changes = compare(stored, records, rolling=source.rolls and same_rows)
     if source.name == source.host and last.address != state.address and not changes.unchanged:
         changes = compare(stored, records)  # it shares nothing with the last file but its host
     listed = [poll.id for poll in stored if poll.listed]
-    if source.remote and same_rows and listed and records:
+    doubt = too_much(changes, len(listed), same_settings=last.settings == state.settings)
+    if doubt and (same_rows or not records):
+        refuse(doubt)
+    # A person may well delete a few of a file's last rows.
+    suspect = source.remote or len(changes.withdrawn) > FEW
+    if suspect and same_rows and listed and records:
         # A store from release 0.1 did not note its last row.
         before = replace(last, last_poll=last.last_poll or listed[-1])
         if cut_short(changes, records[-1], before, closed=state.closed, measured=measured):
-            job.refuse_unless_accepted(
-                "it ends sooner than it did, as a download that is cut short does, so nothing was "
-                "taken from it. Try later."
-            )
-    doubt = too_much(changes, len(listed), same_settings=last.settings == state.settings)
-    if doubt and (same_rows or not records):
-        job.refuse_unless_accepted(
-            " ".join([f"{doubt}, so nothing was taken from it.", *_rolling_advice(source, changes)])
-        )
+            refuse("it ends sooner than it did, as a copy or a download that is cut short does")
     return changes
 
 

@@ -15,6 +15,8 @@ NOISE = re.compile(
     r"\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
 )
 DASHES = str.maketrans(dict.fromkeys("‐‑", "-") | dict.fromkeys("‒—―−~〜", "–"))
+# In the scripts of South and South-East Asia, vowels are marks, which \w leaves out.
+WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0970-\u109f\u1780-\u17d3])+")
 LONGEST_QUOTE = 60
 
 
@@ -35,7 +37,7 @@ def words(text: str) -> tuple[str, ...]:
     """The words and numbers of a text, without case, accents or punctuation."""
     letters = unicodedata.normalize("NFKD", clean(text).casefold().replace("&", " and "))
     bare = re.sub(r"[\u0300-\u036f'’]", "", letters)
-    return tuple(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", bare)))
+    return tuple(WORD.findall(unicodedata.normalize("NFC", bare)))
 
 
 @lru_cache(maxsize=2**16)

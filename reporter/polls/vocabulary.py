@@ -55,8 +55,9 @@ ABOUT_AN_ELECTION = within(
     "pre|post|before|after|since|last|previous|prior|next|vor|nach|avant|apres"
 )
 SUMMARY = (
-    r"\bexit( polls?\b|$)|\baverage$|^(totals?|sum|mean|moyenne|promedio|media|durchschnitt|"
-    r"mittelwert|gemiddelde|(gennem|gjennom|genom)?snitt?|keskiarvo|srednia|prumer|atlag|ortalama)$"
+    r"\bexit( polls?\b|$)|\baverage( \d+ \w+)?$|\bpoll of polls\b|^(totals?|sum|mean|durchschnitt|"
+    r"(moyenne|promedio|media)(( des?| dei)? (sondages|encuestas|sondaggi))?|mittelwert|gemiddelde|"
+    r"(gennem|gjennom|genom)?snitt?|keskiarvo|srednia|prumer|atlag|ortalama)$"
 )
 NATIONAL = whole(
     r"|national\w*|nation ?wide|nat|federal|all( polls)?|overall|total|bund|whole country"
@@ -82,7 +83,7 @@ UNDECIDED = within(
     r"ved ikke|usikre|tvivlere|eos|ei osaa sanoa|niezdecydowani|nie wiem|trudno powiedziec|"
     r"nerozhodnut\w+|nevi(m|em)?|bizonytalan\w*|nehotarat\w*|neodlucn\w+|kararsız\w*|kararsiz\w*|"
     r"αναποφασιστοι|не определил\w+|не визначил\w+|затрудн\w+ ответить|무응답|모름|없음|부동층|"
-    r"не поиду|не стал бы|わからない|支持なし|未定|未決定|未表態"
+    r"не поиду|не стал бы|わからない|支持(政党)?なし|未定|未決定|未表態|無意見|무당층"
 )
 OTHERS = within(
     r"oth|others?|someone else|autres?|sonst\w*|andere\w?|ubrige|overige?|otr[oa]s|"
@@ -90,7 +91,7 @@ OTHERS = within(
     r"ostatni|jine|ostal[ie]|drug[ie]|egyeb|altele|alte partide|diger\w*|lainnya|αλλ[αο]|λοιπα|"
     r"ulejaanud|parejie|^rest(o|e|en|antes)?$|demas|pozostał\w+|^ine$|adrir|annad|"
     r"други[е]?|остали|прочие|інші|іншыя|te tjere\w*|tjera|besteak|eraill|oħrajn|lain lain|"
-    r"iba pa|khac|სხვა|այլ|אחרים|기타|その他|其他"
+    r"iba pa|khac|სხვა|այլ|אחרים|기타|その他|其他|अन्य|อื่น ?ๆ"
 )
 # What a config may call a remainder, besides the others.
 REMAINDER = within(r"remainder|minors?|small(er)?|independents?|ind")

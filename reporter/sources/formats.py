@@ -35,7 +35,7 @@ def read_grids(content: bytes, charset: str = "") -> list[Grid]:
     for start, kind in UNSUPPORTED.items():
         if content.startswith(start):
             raise SourceError(f"it is {kind}.")
-    text, assumed = _decode(content, charset)
+    text, assumed = _decode(content, charset) if content else ("", False)
     return [replace(grid, encoding_assumed=assumed) for grid in _read_text(text)]
 
 
@@ -60,6 +60,6 @@ def _decode(content: bytes, charset: str) -> tuple[str, bool]:
     encodings = [name for name in ("utf-8", charset, declared, ASSUMED) if name]
     decoded = UnicodeDammit(content, user_encodings=encodings)
     text = decoded.unicode_markup or ""
-    if "\0" in text or (content and decoded.contains_replacement_characters):
+    if "\0" in text or decoded.contains_replacement_characters:
         raise SourceError("it is not text in UTF-8. Save the table as CSV UTF-8 or as xlsx.")
     return text, decoded.original_encoding == ASSUMED and ASSUMED not in (charset, declared)

@@ -53,6 +53,12 @@ def test_dates_as_people_write_them(text, start, end):
         ("fr", "du 1er au 3 août 2024"),
         ("de", "1.–3. Aug. 2024"),
         ("es", "1 al 3 de agosto de 2024"),
+        ("ru", "1–3 августа 2024 г."),
+        ("lv", "2024. gada 1.–3. augusts"),
+        ("lt", "2024 m. rugpjūčio 1–3 d."),
+        ("hi", "1–3 अगस्त 2024"),
+        ("en", "2024年8月1日〜8月3日"),
+        ("en", "2024년 8월 1~3일"),
     ],
 )
 def test_dates_in_other_languages(language, text):
@@ -90,7 +96,7 @@ def test_any_date_in_digits_reads_back(day, mark, year):
         ("38%", 38), ("38,5", 38.5), ("38,5\xa0%", 38.5), ("0,535", 0.535), ("38[a]", 38),
         ("38²", 38), ("38*", 38), ("38½", 38.5), ("36.6% 97 seats", 36.6), ("33.1\n137", 33.1),
         ("41 (+2)", 41), ("<1%", 0.5), ("0", 0), ("", None), ("–", None), ("—N/a", None),
-        ("NA", None), ("Not Available", None), ("?", None),
+        ("NA", None), ("Not Available", None), ("?", None), ("%38,5", 38.5), ("38 ± 2.1", 38),
     ],
 )  # fmt: skip
 def test_shares(text, share):
@@ -131,3 +137,7 @@ def test_no_text_breaks_a_parser(text):
 def test_spellings_of_one_name_share_a_key():
     assert key("Fox & Hen–Poll[3]") == key(" fox and hen-poll") == key("FOX&HENPOLL")
     assert key("Fox") != key("Fox (phone)")
+
+
+def test_names_that_differ_only_in_their_vowel_signs_are_kept_apart():
+    assert len({key(name) for name in ("नीला", "नाला", "नल", "ดี", "ดู")}) == 5

@@ -58,6 +58,13 @@ def test_a_deleted_poll_is_withdrawn_and_may_return(desk, stored):
     assert desk.polls()["poll"].equals(stored["poll"])
 
 
+def test_a_file_that_is_cut_short_keeps_its_polls_until_that_is_accepted(desk, stored):
+    assert "ends sooner than it did" in desk.ingest(weekly(range(16))).error
+    assert len(desk.used()) == 20
+    assert len(desk.ingest(accept=["polls.csv"]).withdrawn) == 4
+    assert len(desk.ingest(weekly(range(13))).withdrawn) == 3
+
+
 def test_a_file_that_rolls_keeps_its_history(desk, stored):
     assert "set rolling = true" in desk.ingest(weekly(range(15, 35))).error
     desk.configure(source="rolling = true")

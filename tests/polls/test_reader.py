@@ -346,7 +346,8 @@ def test_seats_are_refused_but_two_questions_side_by_side_are_not(desk):
     [
         "2019 general election (GB only)", "Final result (official)", "Election of 2019", "GE2019",
         "Federal election, 21 May 2022", "Election day", "Exit poll (Acme)", "Folketingsvalg 2022",
-        "Acme exit poll 2024", "Acme Average",
+        "Acme exit poll 2024", "Acme Average", "Poll of polls", "Weighted average (7 days)",
+        "Promedio de encuestas",
     ],
 )  # fmt: skip
 def test_results_under_any_name_are_no_polls(desk, name):

@@ -16,6 +16,7 @@ LEAP_YEAR = 2000
 # Two digits stand for a year in the century that starts here.
 PIVOT_YEAR = 1940
 LONGEST_DATE = 80
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 ORDERS: dict[DateOrder, str] = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
 # The first and last day of each. None is the month's end.
 PARTS_OF_MONTH: dict[str, tuple[int, int | None]] = {
@@ -31,6 +32,8 @@ FILLERS = {
 }  # fmt: skip
 TIME = re.compile(r"(^|[T ]+)\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(Z|UTC|[+-]\d\d:?\d\d)?", re.I)
 NOTE = re.compile(r" ?\(([^()\d]*|\d)\)")
+# As Chinese, Japanese and Korean write it.
+NUMBERED_MONTH = re.compile(r"(?<!\d)(0?[1-9]|1[0-2]) ?[月월]")
 # What comes before a two-digit year: 3-May-, 03MAY, May-03-, or May 3–7 and a comma.
 SHORT_YEAR = re.compile(
     r"\b(\d\d?([-/. ]*)[^\W\d]{3,}\.?\2|[^\W\d]+([-/ ])\d\d?\3|[^\W\d]+\.? \d\d?(?:[-–]\d\d?)?, )"
@@ -92,14 +95,14 @@ def month_names(language: str) -> dict[str, int]:
 
 
 @cache
-def _weekdays(language: str) -> set[str]:
-    return {
-        word
-        for locale in (Locale("en"), Locale.parse(language))
-        for width in ("wide", "abbreviated")
-        for name in locale.days["format"][width].values()
-        for word in words(name)
-    }
+def _asides(language: str) -> set[str]:
+    """The weekdays, and the words that a language writes into a date, such as its "year"."""
+    texts = []
+    for locale in (Locale("en"), Locale.parse(language)):
+        days = locale.days["format"]
+        texts += [*days["wide"].values(), *days["abbreviated"].values()]
+        texts += re.findall("'(.+?)'", locale.date_formats["long"].pattern)
+    return {word for text in texts for word in words(text)}
 
 
 @lru_cache(maxsize=2**17)
@@ -115,7 +118,8 @@ def _in_any_order(text: str, language: str) -> Span | str | None:
     plain = NOTE.sub("", TIME.sub("", clean(text)))
     if len(plain) > LONGEST_DATE or not re.search(r"\d|\w \w|\w-\w", plain):
         return None
-    plain = re.sub(r"(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]", r"\1-\2-\3", plain)
+    plain = NUMBERED_MONTH.sub(lambda found: f" {MONTHS[int(found[1]) - 1]} ", plain)
+    plain = re.sub(r"(?<=\d) ?[年년日일]", " ", plain)
     plain = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", plain)
     plain = re.sub(r"(\d/\d\d?)[- ](\d{4})\b", r"\1/\2", plain)  # 27/8-2025
     if month_names(language).keys().isdisjoint(letter_runs(plain)):
@@ -125,7 +129,7 @@ def _in_any_order(text: str, language: str) -> Span | str | None:
 
 def letter_runs(text: str) -> list[str]:
     """The words of a text that could name a month, even where they touch a number."""
-    return re.findall(r"[^\W\d]+", " ".join(words(text)))
+    return re.findall(r"[^\d ]+", " ".join(words(text)))
 
 
 def from_serial(text: str) -> str:
@@ -158,7 +162,7 @@ def _in_words(text: str, language: str) -> Span | None:
             months.append(month_names(language)[word])
         elif word in PARTS_OF_MONTH:
             days += PARTS_OF_MONTH[word]
-        elif word not in FILLERS and word not in _weekdays(language):
+        elif word not in FILLERS and word not in _asides(language):
             return None
     if not months or not (days or years):
         return None

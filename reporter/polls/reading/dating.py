@@ -8,7 +8,14 @@ from typing import TypeVar
 
 from reporter.config.sources import DateOrder
 from reporter.polls.reading.columns import MOST
-from reporter.polls.reading.dates import ORDERS, from_serial, full_year, month_names, read_date
+from reporter.polls.reading.dates import (
+    MONTHS,
+    ORDERS,
+    from_serial,
+    full_year,
+    month_names,
+    read_date,
+)
 from reporter.polls.reading.fieldwork import Dates, nearest, new_years, possible, read_column
 from reporter.polls.reading.layout import DATE_ROLES, Layout
 from reporter.polls.reading.sheets import YEAR, Sheet
@@ -16,7 +23,6 @@ from reporter.polls.text import clean, key, quoted
 from reporter.polls.vocabulary import YEARS, says
 from reporter.sources import SourceError
 
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 # A poll's other dates, such as that of its release, lie this close to its fieldwork.
 SAME_POLL_DAYS = 60
 # A row is far out of order at this distance, as a slip in its year or month puts it.

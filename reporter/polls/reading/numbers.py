@@ -7,9 +7,9 @@ from reporter.polls.text import clean, quoted
 from reporter.polls.vocabulary import MISSING, POPULATIONS, says
 
 SHARE = re.compile(
-    r"(?P<under>< ?)?(?P<number>[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?)"
-    # A change, a note or a count of seats may follow.
-    r" ?(?:%|pc|per ?cent)?(?: ?\([^()]*\)|(?<=%) ?\d+ seats?)?",
+    r"(?P<under>< ?)?%?(?P<number>[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?)"
+    # A change, a note, a margin or a count of seats may follow.
+    r" ?(?:%|pc|per ?cent)?(?: ?\([^()]*\)|(?<=%) ?\d+ seats?| ?± ?[\d.,]+%?)?",
     re.IGNORECASE,
 )
 FIGURE = re.compile(r"([-+–±] ?)?(\d+(?:[.,]\d+)?(?:e[-+]?\d\d?)?)", re.IGNORECASE)
