@@ -1,4 +1,4 @@
-"""Where the shipped files and the disposable cache are."""
+"""Where the shipped files and the disposable cache are, and listing a folder."""
 
 import os
 import stat
@@ -18,6 +18,23 @@ def asset(*parts: str) -> Path:
     package = Path(__file__).parent
     bundled = package / "_assets"
     return (bundled if bundled.is_dir() else package.parent).joinpath(*parts)
+
+
+def files_under(folder: Path | str) -> dict[str, os.stat_result]:
+    """Every file under a folder, which may be absent, by its path from there.
+
+    An archive has tens of thousands, over which `Path.rglob` takes several times as long.
+    """
+    files: dict[str, os.stat_result] = {}
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                files |= {
+                    f"{entry.name}/{name}": at for name, at in files_under(entry.path).items()
+                }
+            elif entry.is_file():
+                files[entry.name] = entry.stat()
+    return files
 
 
 def cache_dir(topic: str, *parts: str) -> Path:
@@ -49,7 +66,7 @@ def _private(folder: Path) -> Path:
 
 
 def _open_to_others(found: os.stat_result) -> bool:
-    if sys.platform == "win32":  # a user's cache lies in their own profile
+    if sys.platform == "win32":  # A user's cache lies in their own profile.
         return False
     return found.st_uid != os.geteuid() or bool(found.st_mode & (stat.S_IWGRP | stat.S_IWOTH))
 

@@ -114,6 +114,11 @@ class Tracker(Table):
         return [key for key in super().known_keys() if key != "folder"]
 
     @property
+    def site(self) -> Path:
+        """The folder that readers are served."""
+        return self.folder / "site"
+
+    @property
     def headline(self) -> str:
         return next(iter(self.series))
 

@@ -37,7 +37,7 @@ def logged_run(session: Session, command: str, *, dry: bool = False) -> Iterator
         if not dry:
             update_site(session)
             _show_new(session, {entry.id for entry in already})
-            notices.standing(session.db, session.channels, "run", {}, session.clock())
+            notices.set_standing(session.db, session.channels, "run", {}, session.clock())
             _deliver(session)
             if is_restored(session.db) and not session.faults:
                 session.voice.warn(RESTORED)
@@ -76,7 +76,7 @@ def _deliver(session: Session) -> None:
         for draft in editions.drafts(session.db)
         if draft.held
     }
-    notices.standing(session.db, session.channels, "draft", waiting, session.clock())
+    notices.set_standing(session.db, session.channels, "draft", waiting, session.clock())
     if outbox.has_pending(session.db):
         session.voice.step("Delivering")
         refuse_if_stale(session)
@@ -108,7 +108,7 @@ def notify_failure(session: Session, text: str) -> None:
     """Send one notice, and no other until a run has succeeded."""
     with suppress(*EXPECTED):
         notices.notify(session.db, session.channels, "run", "failed", text, session.clock())
-        send_notices(session.db, session.tracker, session.channels, now=session.clock)
+        send_notices(session.db, session.channels, session.clock)
 
 
 def notify_stoppage(tracker: Tracker, voice: Voice, stages: Stages, text: str) -> None:

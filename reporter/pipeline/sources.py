@@ -36,7 +36,7 @@ def update_polls(
             session.voice.warn(str(quiet))
         if report.skipped or report.error:  # nothing has been learnt to end its other faults
             found = {k: text for k, text in earlier.items() if k.split("\n")[0] == name} | found
-    notices.standing(db, session.channels if notify else (), "source", found, session.clock())
+    notices.set_standing(db, session.channels if notify else (), "source", found, session.clock())
     return [report.source for report in reports if report.error]
 
 

@@ -14,6 +14,7 @@ from reporter.publish.channel import Refused, Unavailable
 from reporter.publish.secrets import is_loopback, safe_url
 
 AGENT = "reporter (poll report publisher)"
+# These statuses refuse what was sent, so sending it again would not help.
 ABOUT_THE_CONTENT = {400, 413, 415, 422}
 
 
@@ -70,7 +71,7 @@ class Api:
             message += " Check the credentials and their permissions."
         elif status == 404:
             message += " Check the channel's url."
-        raise Unavailable(message, _wait(response) if status in (429, 503) else 0)
+        raise Unavailable(message, _rate_limit_seconds(response) if status in (429, 503) else 0)
 
     def _authorize(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         # Set through `auth`, because an entry in ~/.netrc would replace a plain header.
@@ -109,8 +110,8 @@ def _error_body(response: requests.Response) -> dict[str, Any]:
         return {}
 
 
-def _wait(response: requests.Response) -> float:
-    """The seconds until a rate limit ends."""
+def _rate_limit_seconds(response: requests.Response) -> float:
+    """How long a rate limit lasts, or 0 if the service does not say."""
     headers = response.headers
     try:
         if after := headers.get("Retry-After"):

@@ -12,24 +12,28 @@ from typing import Any
 from reporter.config.tracker import Tracker
 from reporter.publish.channel import Job, Refused, Shown, fingerprint
 
-MARK = "reporter"  # how every mark begins
+# Each post holds an invisible mark that begins so. By it, reporter knows its own post again and
+# leaves alone someone else's under the same slug.
+MARK = "reporter"
+SLUG_LETTERS = 60  # of the tracker's title. With the date and a file's digest, Ghost allows 191.
 DELETED = "The post was deleted on the blog, so it cannot be corrected."
 
-# Takes a file, a name for it and its alt text. Gives at least the file's "url".
+# It takes a file, a name for it and its alt text, and returns at least the file's "url".
 Upload = Callable[[Path, str, str], dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Article:
     slug: str
-    mark: str  # stands in the post, so that someone else's under the same slug is left alone
+    mark: str
     html: str
     card: dict[str, Any]
 
 
 def slug_start(title: str) -> str:
+    """What the slugs of all of a tracker's posts begin with. The date follows."""
     letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
-    return "-".join(re.findall("[a-z0-9]+", letters.lower()[:60]) or ["polls"]) + "-"
+    return "-".join(re.findall("[a-z0-9]+", letters.lower()[:SLUG_LETTERS]) or ["polls"]) + "-"
 
 
 def _mark(tracker: Tracker, date: object) -> str:
@@ -56,7 +60,7 @@ def prepare(job: Job, tracker: Tracker, upload: Upload) -> Article:
     slug, mark, files = (job.progress[key] for key in ("slug", "mark", "files"))
 
     def uploaded(path: Path, alt: str = "") -> dict[str, Any]:
-        # Named for its content, so that a correction uploads only what changed.
+        # A file is named for its content, so that a correction uploads only what changed.
         digest = hashlib.sha256(path.read_bytes() + alt.encode()).hexdigest()[:10]
         name = f"{slug}-{digest}"
         if name not in files:
@@ -69,7 +73,7 @@ def prepare(job: Job, tracker: Tracker, upload: Upload) -> Article:
     pdf = None
     if post.pdf:
         pdf = post.url and post.url + post.pdf.name
-        with suppress(Refused):  # too large for this blog: the site's copy will do
+        with suppress(Refused):  # If it is too large for the blog, the site's copy will do.
             pdf = uploaded(post.pdf)["url"]
-    # An element, because Ghost drops a comment.
+    # The mark is an element, because Ghost drops comments.
     return Article(slug, mark, f'{post.blog_html(charts, pdf)}\n<div id="{mark}"></div>', card)

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any, ClassVar, Generic, NoReturn, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from reporter.config.base import Table
 from reporter.config.tracker import Tracker
@@ -50,10 +50,11 @@ class Job:
     target: str
     progress: dict[str, Any]  # all that was saved for this edition and target, by any revision
     record: Callable[..., None]  # commits columns of its row in the outbox
-    load_post: Callable[[], Post]
+    load_post: Callable[[], Post] | None = None  # Only an edition has a post.
 
     @property
     def post(self) -> Post:
+        assert self.load_post
         return self.load_post()
 
     def save(self, **values: Any) -> None:
@@ -72,10 +73,6 @@ class Job:
             state="unknown",
             detail="reporter stopped before it could record the service's answer.",
         )
-
-
-def no_post(*_: object) -> NoReturn:
-    raise AssertionError("A notice about a fault has no post.")
 
 
 def fingerprint(tracker: Tracker, *parts: object) -> str:

@@ -10,6 +10,7 @@ from reporter.render.post import Post
 
 # Seven bits pass through every server unchanged.
 POLICY = policy.SMTP.clone(cte_type="7bit")
+LONGEST_LINE = 998  # by RFC 5322. At the usual 78, long file names and ids would be encoded.
 
 
 def headers_of(
@@ -56,4 +57,4 @@ def body_of(post: Post, domain: str) -> bytes:
         body.add_attachment(
             post.pdf.read_bytes(), "application", "pdf", filename=f"{post.date}.pdf"
         )
-    return body.as_bytes(policy=POLICY.clone(max_line_length=998))
+    return body.as_bytes(policy=POLICY.clone(max_line_length=LONGEST_LINE))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from reporter.errors import ReporterError
 from reporter.paths import cache_dir
-from reporter.publish.channel import Channel, Job, no_post
+from reporter.publish.channel import Channel, Job
 from reporter.publish.queue import destinations
 from reporter.publish.secrets import redact
 from reporter.store import faults, outbox
@@ -32,10 +32,10 @@ def notify(
             for kind, target in destinations(channels, event):
                 outbox.add(db, "fault", name, 1, kind, target, notice, now)
     except sqlite3.DatabaseError:
-        send_unrecorded(_file(db), channels, event, text)
+        send_unrecorded(_store_path(db), channels, event, text)
 
 
-def standing(
+def set_standing(
     db: sqlite3.Connection,
     channels: Sequence[Channel],
     event: Event,
@@ -49,42 +49,45 @@ def standing(
         for key in faults.standing(db, event).keys() - map(redact, texts):
             faults.forget(db, faults.name_of(event, key))
     if not texts:
-        for mark in _marks(_file(db), event):
-            mark.unlink(missing_ok=True)
+        for marker in _marker_files(_store_path(db), event):
+            marker.unlink(missing_ok=True)
 
 
 def send_unrecorded(store: Path, channels: Sequence[Channel], event: Event, text: str) -> None:
-    """A full disk, a read-only tracker or a damaged store must not silence the bot."""
-    if any(mark.exists() for mark in _marks(store, event)):
+    """Send a notice without the store, since a full disk or damage must not silence the bot."""
+    if any(marker.exists() for marker in _marker_files(store, event)):
         return
     takers = [channel for channel in channels if channel.carries(event)]
     told = not takers
     for channel in takers:
         with suppress(ReporterError, OSError):
-            channel.send(Job("", _notice(event, text), lambda **_: None, no_post))
+            channel.send(Job("", _notice(event, text), lambda **_: None))
             told = True
     if told:
-        for mark in _marks(store, event):
+        for marker in _marker_files(store, event):
             # On a full disk the file stays empty, which needs no space and serves as well.
             with suppress(OSError):
-                mark.write_text(redact(text), encoding="utf-8")
+                marker.write_text(redact(text), encoding="utf-8")
 
 
 def unrecorded(store: Path, event: Event) -> str:
     """The text of a fault that the store could not record, if one stands."""
-    marks = filter(Path.exists, _marks(store, event))
-    return max((mark.read_text("utf-8", "replace") for mark in marks), key=len, default="")
+    markers = filter(Path.exists, _marker_files(store, event))
+    return max((marker.read_text("utf-8", "replace") for marker in markers), key=len, default="")
 
 
-def _marks(store: Path, event: Event) -> Iterator[Path]:
-    """Files that stand for such a fault: beside the store and, as that may be read-only, cached."""
+def _marker_files(store: Path, event: Event) -> Iterator[Path]:
+    """The files that record a fault when the store cannot.
+
+    One lies beside the store. That folder may be read-only, so there is a second in the cache.
+    """
     beside = Path(f"{store}.{event}-notice")
     yield beside
     with suppress(ReporterError):
         yield cache_dir("notices", hashlib.sha256(bytes(beside.resolve())).hexdigest()[:24])
 
 
-def _file(db: sqlite3.Connection) -> Path:
+def _store_path(db: sqlite3.Connection) -> Path:
     return Path(db.execute("PRAGMA database_list").fetchone()[2])
 
 

@@ -10,10 +10,11 @@ from reporter.publish.api import AGENT, failure
 from reporter.publish.channel import Shown, shown_by
 
 HEADERS = {"User-Agent": AGENT, "Cache-Control": "no-cache"}
-BRIEF_TIMEOUT = 10.0  # seconds, for a question that a run can go on without
+BRIEF_TIMEOUT = 10.0  # seconds. It is short because a run can go on without the answer.
 
 
 def latest_shown(tracker: Tracker) -> Shown | None:
+    """The newest edition on the live site, if the tracker has an address and the site answers."""
     if not tracker.url:
         return None
     response = requests.get(f"{tracker.url}/latest.json", headers=HEADERS, timeout=BRIEF_TIMEOUT)
@@ -23,7 +24,7 @@ def latest_shown(tracker: Tracker) -> Shown | None:
 def why_unpublished(tracker: Tracker, edition: str) -> str:
     """What stands between readers and this revision of the page, or "" once nothing does."""
     url = f"{tracker.url}/{edition}/"
-    ours = json.loads((tracker.folder / "site" / edition / "edition.json").read_bytes())
+    ours = json.loads((tracker.site / edition / "edition.json").read_bytes())
     try:
         # The page alone proves little: hosts rewrite HTML, and some answer 200 to any address.
         for address in (url, f"{url}edition.json"):
@@ -35,5 +36,5 @@ def why_unpublished(tracker: Tracker, edition: str) -> str:
     except requests.RequestException as error:
         return f"{url} {failure(error)}"
     except ValueError:
-        pass
+        pass  # The host answered with something other than JSON.
     return f"{url} does not show this revision"

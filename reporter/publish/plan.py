@@ -9,8 +9,8 @@ from typing import Literal
 from reporter.publish.channel import Channel, NotSent, Unavailable
 from reporter.store.outbox import Delivery, State, Topic
 
-PATIENCE = timedelta(days=1)  # waiting longer, for a page or a rate limit, is a fault
-VERDICTS = {"pending": "Not yet sent", "unknown": "Perhaps sent", "failed": "Refused"}
+LONGEST_WAIT = timedelta(days=1)  # To wait longer for a page or a rate limit is a fault.
+HEADINGS = {"pending": "Not yet sent", "unknown": "Perhaps sent", "failed": "Refused"}
 REMEDIES = {
     "pending": "The next run tries again.",
     "unknown": "Find out whether it arrived, then run `reporter resolve {ids} --sent` or --retry.",
@@ -67,47 +67,48 @@ def plan_sending(
 
 
 def serves(channel: Channel, row: Delivery) -> bool:
+    """Whether this delivery is the channel's to send."""
     event = row.name.partition(":")[0] if row.topic == "fault" else row.topic
     return channel.kind == row.kind and channel.carries(event) and row.target in channel.targets()
 
 
 def end_of_rate_limit(error: NotSent, now: datetime) -> datetime | None:
     if isinstance(error, Unavailable) and error.wait > 0:
-        return now + timedelta(seconds=min(error.wait, PATIENCE.total_seconds()))
+        return now + timedelta(seconds=min(error.wait, LONGEST_WAIT.total_seconds()))
     return None
 
 
 @dataclass(frozen=True)
-class Unsettled:
-    """Open deliveries that fared alike."""
+class OpenGroup:
+    """Open deliveries that fared alike, and so share one line for the user."""
 
     topic: Topic
-    # The same for a channel that is down, and for an edition that needs a decision, so that each
-    # has one notice.
+    # Groups with the same key share a notice. There is one key for each channel that is down, and
+    # one for each edition that needs a decision.
     key: str
     is_fault: bool
     text: str
 
 
-def unsettled(rows: Iterable[Delivery], now: datetime) -> list[Unsettled]:
+def group_open(rows: Iterable[Delivery], now: datetime) -> list[OpenGroup]:
     """What to tell the user of these open deliveries."""
     groups = defaultdict(list)
     for row in sorted(rows, key=lambda row: row.id):
         groups[row.state, row.kind, row.what, row.detail].append(row)
-    return [_unsettled(group, now) for group in groups.values()]
+    return [_describe(group, now) for group in groups.values()]
 
 
-def _unsettled(rows: list[Delivery], now: datetime) -> Unsettled:
+def _describe(rows: list[Delivery], now: datetime) -> OpenGroup:
     first, waiting = rows[0], rows[0].state == "pending"
     others = f" and {len(rows) - 1} more" if rows[1:] else ""
     parts = (
-        f"{VERDICTS[first.state]}: {first.what} to {first.label}{others}.",
+        f"{HEADINGS[first.state]}: {first.what} to {first.label}{others}.",
         first.detail,
         REMEDIES[first.state].format(ids=" ".join(str(row.id) for row in rows)),
     )
-    return Unsettled(
+    return OpenGroup(
         first.topic,
         key=f"{first.state} {first.kind} {'' if waiting else first.what}",
-        is_fault=not waiting or first.attempts > 0 or now - first.queued_at > PATIENCE,
+        is_fault=not waiting or first.attempts > 0 or now - first.queued_at > LONGEST_WAIT,
         text=" ".join(filter(None, parts)),
     )

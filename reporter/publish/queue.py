@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
+from reporter.paths import files_under
 from reporter.publish.channel import Channel
 from reporter.publish.plan import plan_closing, plan_queueing
 from reporter.store import outbox
@@ -74,7 +75,6 @@ def prune(db: sqlite3.Connection, channels: Sequence[Channel], now: datetime) ->
 
 
 def _stamp(site: Path) -> str:
-    """Changes whenever the site does, without reading the whole archive."""
-    files = ((path, path.stat()) for path in sorted(site.rglob("*")) if path.is_file())
-    listing = [(str(path.relative_to(site)), at.st_size, at.st_mtime_ns) for path, at in files]
+    """A digest that changes whenever the site does. It is taken without reading any file."""
+    listing = sorted((name, at.st_size, at.st_mtime_ns) for name, at in files_under(site).items())
     return hashlib.sha256(repr(listing).encode()).hexdigest()

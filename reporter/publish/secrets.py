@@ -1,5 +1,6 @@
 """Secrets: reading them from the environment, where they may travel, and keeping them unseen."""
 
+import base64
 import ipaddress
 import os
 import re
@@ -35,6 +36,13 @@ def secret(variable: str) -> str:
         raise ReporterError(f"{variable} holds a line break or control character. Set it again.")
     hide(value)
     return value
+
+
+def basic_authorization(username: str, variable: str) -> str:
+    """The Authorization header for a name and a password. Its encoded form is hidden too."""
+    token = base64.b64encode(f"{username}:{secret(variable)}".encode()).decode()
+    hide(token)
+    return f"Basic {token}"
 
 
 def is_loopback(host: str | None) -> bool:

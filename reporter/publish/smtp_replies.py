@@ -20,6 +20,10 @@ NO_PASSWORDS = re.compile(r"\b5\.7\.139\b|\b5\.7\.30 Basic auth", re.IGNORECASE)
 CLOSING, LOGIN_NEEDED = 421, 530
 
 
+class Throttled(Unavailable):
+    """A limit on the sender. Another login would only count against it."""
+
+
 def refusal(code: int, words: bytes | str, *, of_recipient: bool) -> NotSent:
     """The error for a reply to one recipient's message, or else to the login or the sender."""
     text = words.decode(errors="replace") if isinstance(words, bytes) else words
@@ -37,10 +41,6 @@ def refusal(code: int, words: bytes | str, *, of_recipient: bool) -> NotSent:
     if code == LOGIN_NEEDED or not of_recipient:
         return Unavailable(f"{answer} Check from, username and the password.")
     return Refused(answer) if code >= 500 else NotSent(answer)
-
-
-class Throttled(Unavailable):
-    """A limit on the sender. Another login would only count against it."""
 
 
 def needs_new_connection(code: int, words: bytes) -> bool:

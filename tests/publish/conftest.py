@@ -7,7 +7,7 @@ import trustme
 
 from tests.publish import standins
 from tests.publish.desk import Desk
-from tests.publish.loopback import PASSWORD, VARIABLE, Host, Mail, Remote
+from tests.publish.loopback import PASSWORD, VARIABLE, Host, Mail, Remote, refuse_connections
 
 
 @pytest.fixture(autouse=True)
@@ -43,6 +43,11 @@ def start(stack, tmp_path, monkeypatch):
         return stack.enter_context(closing(server))
 
     return start
+
+
+@pytest.fixture
+def refusing_port(stack):
+    return stack.enter_context(refuse_connections())
 
 
 @pytest.fixture

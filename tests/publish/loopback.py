@@ -7,7 +7,7 @@ import json
 import socket
 import subprocess
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
@@ -22,6 +22,14 @@ VARIABLE = "TEST_SECRET"
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
+
+
+@contextmanager
+def refuse_connections():
+    """A port that refuses every connection, and is held so that nothing else can listen there."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
 
 
 def parse_message(data):
@@ -223,6 +231,7 @@ class Remote:
         self.path = path
         subprocess.run(["git", "init", "--quiet", "--bare", "--template=", path], check=True)
         self.table = {"kind": "git", "remote": str(path)}
+        self.git("config", "uploadpack.allowFilter", "true")  # as the large hosts do
 
     def git(self, *arguments):
         done = subprocess.run(["git", "-C", self.path, *arguments], capture_output=True, text=True)

@@ -1,6 +1,8 @@
 import base64
+import random
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -74,6 +76,35 @@ def test_the_hosts_cname_survives(desk, remote, tmp_path):
     desk.publish(FEBRUARY)
     assert desk.run().faults == []
     assert {"CNAME", f"{FEBRUARY}/index.html"} < files(remote)
+
+
+@pytest.mark.parametrize("filters", ["true", "false"])
+def test_large_files_are_fetched_only_from_a_server_that_cannot_filter(
+    desk, remote, tmp_path, monkeypatch, filters
+):
+    remote.git("config", "uploadpack.allowFilter", filters)
+    large = random.Random(1).randbytes(100_000)
+    for name in ("card.png", "mine.png", f"{JANUARY}/report.pdf"):
+        (desk.folder / "site" / name).write_bytes(name.encode() + large)
+    desk.run()
+    (desk.folder / "site/card.png").write_bytes(large)
+    (desk.folder / "site/mine.png").unlink()
+    desk.publish(FEBRUARY)
+    run, fetched = subprocess.run, []
+
+    def measure(command, **options):
+        done = run(command, **options)
+        packs = Path(options["env"]["GIT_DIR"]).glob("objects/pack/*.pack")
+        fetched.append(sum(pack.stat().st_size for pack in packs))
+        return done
+
+    with monkeypatch.context() as patch:
+        patch.setattr(subprocess, "run", measure)
+        assert desk.run().faults == []
+    assert (max(fetched) < len(large)) == (filters == "true")
+    assert {"mine.png", f"{JANUARY}/report.pdf", f"{FEBRUARY}/index.html"} < files(remote)
+    assert remote.git("cat-file", "-s", "gh-pages:card.png") == str(len(large))
+    assert remote.git("fsck") == ""
 
 
 def test_a_tracker_that_lost_its_store_does_not_wipe_the_archive(desk, remote, new_desk):

@@ -5,7 +5,6 @@ import pytest
 from reporter.publish import notices
 from reporter.publish.deliver import send_notices
 from tests.publish.desk import FEBRUARY, JANUARY
-from tests.publish.loopback import free_port
 
 
 @pytest.fixture
@@ -19,7 +18,7 @@ def desk(new_desk, hook):
 
 
 def report(desk, event="source", **faults):
-    notices.standing(desk.db, desk.channels, event, faults, desk.now)
+    notices.set_standing(desk.db, desk.channels, event, faults, desk.now)
     return desk.run()
 
 
@@ -55,8 +54,8 @@ def test_a_channel_that_stays_down_gives_one_notice(desk, hook, start):
     assert "a delivery needs attention" in notice and "421 Busy" in notice
 
 
-def test_a_notice_that_could_not_be_sent_is_sent_later(desk, hook, monkeypatch):
-    monkeypatch.setenv("TEST_WEBHOOK", f"json://127.0.0.1:{free_port()}/")
+def test_a_notice_that_could_not_be_sent_is_sent_later(desk, hook, refusing_port, monkeypatch):
+    monkeypatch.setenv("TEST_WEBHOOK", f"json://127.0.0.1:{refusing_port}/")
     assert report(desk, wiki="Read timed out, error=500").retry
     monkeypatch.setenv("TEST_WEBHOOK", hook.address)
     assert report(desk, wiki="Read timed out, error=500").faults == []
@@ -66,7 +65,7 @@ def test_a_notice_that_could_not_be_sent_is_sent_later(desk, hook, monkeypatch):
 def test_notices_alone_can_be_sent(desk, hook):
     desk.publish()
     notices.notify(desk.db, desk.channels, "run", "failed", "site/ is not ours", desk.now)
-    send_notices(desk.db, desk.tracker, desk.channels)
+    send_notices(desk.db, desk.channels, lambda: desk.now)
     assert desk.states() == ["pending", "sent"]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from reporter.publish.channel import NotSent, Unavailable
-from reporter.publish.plan import end_of_rate_limit, plan_closing, plan_queueing, unsettled
+from reporter.publish.plan import end_of_rate_limit, group_open, plan_closing, plan_queueing
 from reporter.store.outbox import Delivery
 
 NOW = dt.datetime(2026, 3, 1, tzinfo=dt.UTC)
@@ -43,6 +43,6 @@ def test_a_rate_limit_is_obeyed_for_a_day_at_most():
 
 def test_waiting_becomes_a_fault_after_a_day_and_is_told_once_for_all_who_share_it():
     rows = [replace(ROW, id=2, target="bob"), ROW]
-    [early], [late] = unsettled(rows, NOW), unsettled(rows, NOW + dt.timedelta(hours=25))
+    [early], [late] = group_open(rows, NOW), group_open(rows, NOW + dt.timedelta(hours=25))
     assert (early.is_fault, late.is_fault) == (False, True)
     assert "email ann and 1 more" in late.text

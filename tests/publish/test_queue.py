@@ -8,7 +8,7 @@ from reporter.errors import ConfigError
 from reporter.publish.queue import enqueue
 from reporter.store import outbox
 from tests.publish.desk import FEBRUARY, JANUARY, MARCH
-from tests.publish.loopback import VARIABLE, free_port
+from tests.publish.loopback import VARIABLE
 
 ANN, BOB = "ann@example.org", "bob@example.org"
 
@@ -106,10 +106,10 @@ def test_an_old_post_is_corrected_but_a_skipped_one_is_not_posted(start, new_des
     assert [desk.headline(JANUARY, 2) in post for post in service.posts(desk)] == [True, False]
 
 
-def test_a_failing_channel_holds_up_no_other(start, new_desk, mail, monkeypatch):
+def test_a_failing_channel_holds_up_no_other(start, new_desk, mail, refusing_port):
     odd, blog = start("ghost"), start("wordpress")
     odd.forced = (200, {"not": "what Ghost answers"})
-    dead = mail.table | {"port": free_port(), "to": [BOB]}
+    dead = mail.table | {"port": refusing_port, "to": [BOB]}
     unset = blog.table | {"url": f"{blog.url}/other", "password_env": f"NO_{VARIABLE}"}
     desk = new_desk(dead, odd.table, unset, blog.table, mail.table)
     desk.publish()

@@ -84,7 +84,7 @@ def test_bluesky_counts_the_whole_link_and_bytes_too(start, post):
 
 
 def test_mastodon_waits_for_the_card_to_be_processed(start, post, monkeypatch):
-    monkeypatch.setattr(mastodon_channel, "PROCESSING_PAUSES", (0, 0))
+    monkeypatch.setattr(mastodon_channel, "PROCESSING_PAUSES", (0,))  # ready at the last look
     mastodon = start("mastodon")
     mastodon.slow_media = True
     assert post(mastodon).states() == ["sent"]

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import requests
 
-from tests.publish.loopback import VARIABLE, WebService, free_port
+from tests.publish.loopback import VARIABLE, WebService, free_port, refuse_connections
 
 HERE = Path(__file__).parent
 
@@ -138,6 +138,7 @@ class Ghost(Real):
     def start(self):
         program = self.installed / "ghost"
         shutil.copytree(program / "content", self.folder / "content")
+        no_mail = self.processes.enter_context(refuse_connections())
         config = {
             "url": self.origin,
             "server": {"host": "127.0.0.1", "port": self.port},
@@ -150,7 +151,7 @@ class Ghost(Real):
             "security": {"staffDeviceVerification": False},
             "machinePayments": {"x402": {"enabled": False}},
             "sendWelcomeEmail": False,
-            "mail": {"transport": "SMTP", "options": {"host": "127.0.0.1", "port": free_port()}},
+            "mail": {"transport": "SMTP", "options": {"host": "127.0.0.1", "port": no_mail}},
             "logging": {"transports": ["stdout"], "level": "warn"},
         }
         (program / "config.offline.json").write_text(json.dumps(config))

@@ -16,6 +16,9 @@ from reporter.render.post import Post
 
 XRPC = "/xrpc/com.atproto."
 POST = "app.bsky.feed.post"
+MOST_GRAPHEMES, MOST_BYTES = 300, 3000  # in a post's text, by the lexicon of that record
+LONGEST_ALT = 2000  # as Bluesky's own app allows
+TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
 
 
 class BlueskySettings(Table):
@@ -61,7 +64,7 @@ class Bluesky(Channel[BlueskySettings]):
         login = {"identifier": self.settings.handle, "password": secret(self.settings.password_env)}
         try:
             session = Api(self.settings.url).call("POST", f"{XRPC}server.createSession", json=login)
-        except Refused as error:  # about the account, not about this post
+        except Refused as error:  # It concerns the account, and not this post.
             raise Unavailable(str(error)) from None
         services = (session.get("didDoc") or {}).get("service", [])
         homes = (
@@ -82,28 +85,30 @@ def _exists(api: Api, place: dict[str, str]) -> bool:
 def _write(api: Api, verb: str, body: dict[str, Any]) -> None:
     answer = api.request("POST", f"{XRPC}repo.{verb}", json=body)
     code = error_code(answer)
-    if code in ("ExpiredToken", "BlobNotFound"):  # a 400, yet the next attempt mends it
+    if code in ("ExpiredToken", "BlobNotFound"):  # A 400 that the next attempt mends.
         raise Unavailable(f"{api.host} answered {code}.")
-    if code != "InvalidSwap":  # an earlier attempt has got through after all
+    if code != "InvalidSwap":  # That would mean that an earlier attempt got through after all.
         api.read(answer)
+
+
+def _fits(text: str) -> bool:
+    return len(graphemes(text)) <= MOST_GRAPHEMES and len(text.encode()) <= MOST_BYTES
 
 
 def _record(api: Api, post: Post) -> dict[str, Any]:
     link, card = post.url or "", post.card
-    text = social_text(
-        post.social, link, lambda text: len(graphemes(text)) <= 300 and len(text.encode()) <= 3000
-    )
+    text = social_text(post.social, link, _fits)
     end = len(text.encode())
     facet = {
         "index": {"byteStart": end - len(link.encode()), "byteEnd": end},
         "features": [{"$type": "app.bsky.richtext.facet#link", "uri": link}],
     }
-    # Uploaded for each attempt, because the server soon forgets a blob that no record uses.
+    # Each attempt uploads the card, because the server soon forgets a blob that no record uses.
     png = {"Content-Type": "image/png"}
     upload = api.call("POST", f"{XRPC}repo.uploadBlob", headers=png, data=card.path.read_bytes())
     image = {
         "image": upload["blob"],
-        "alt": shorten(card.alt, 2000),
+        "alt": shorten(card.alt, LONGEST_ALT),
         "aspectRatio": {"width": card.width, "height": card.height},
     }
     return {
@@ -119,6 +124,4 @@ def _record(api: Api, post: Post) -> dict[str, Any]:
 def _new_key() -> str:
     """A TID, the only kind of key that a post may have: microseconds, then ten bits of clock id."""
     number = time.time_ns() // 1000 << 10 | random.getrandbits(10)
-    return "".join(
-        "234567abcdefghijklmnopqrstuvwxyz"[number >> at & 31] for at in range(60, -1, -5)
-    )
+    return "".join(TID_DIGITS[number // 32**place % 32] for place in reversed(range(13)))

@@ -45,6 +45,7 @@ def _checked(text: str) -> str:
 
 
 def _unsubscribe(text: str) -> str:
+    # A page's address goes between < and > in a header, so it is printable ASCII without them.
     return text if re.fullmatch(r"https://[!-;=?-~]+", text) else _checked(text)
 
 
@@ -82,8 +83,8 @@ class EmailSettings(Table):
 
 class Email(Channel[EmailSettings]):
     Settings = EmailSettings
-    shares_targets = True  # the first server that takes the message sends it
-    shelf_life = timedelta(days=40)  # last month's edition still goes; a year's backlog does not
+    shares_targets = True  # The first server that takes the message sends it.
+    shelf_life = timedelta(days=40)  # Last month's edition still goes, but not a year's backlog.
     _smtp: smtplib.SMTP | None = None
     _body: tuple[object, bytes] = (None, b"")
 
@@ -102,7 +103,7 @@ class Email(Channel[EmailSettings]):
     def send(self, job: Job) -> str:
         post, sender = job.post, mailbox(self.settings.sender)
         recipient = self._recipients[job.target]
-        if self._body[0] != post:  # encoded once for the whole list
+        if self._body[0] != post:  # It is encoded once for the whole list.
             self._body = (post, body_of(post, sender.domain))
         # The ids of the revisions that were handed over, so that a correction joins their thread.
         ids = dict(job.progress.get("ids", {}))
@@ -121,9 +122,9 @@ class Email(Channel[EmailSettings]):
             _expect(self._close_message(smtp), *range(200, 300))
         except BaseException as error:
             if isinstance(error, NotSent) and not isinstance(error, Uncertain):
-                self._reset(smtp)  # the server has answered, so the next recipient needs no login
+                self._reset(smtp)  # The server has answered, so the connection can be used again.
             else:
-                self._hang_up()  # without QUIT, which could be taken for part of the message
+                self._hang_up()  # A QUIT could be taken for part of the message.
             if isinstance(error, OSError):
                 raise self._unavailable(error) from None
             raise
@@ -131,7 +132,7 @@ class Email(Channel[EmailSettings]):
 
     def close(self) -> None:
         if self._smtp:
-            with suppress(OSError):  # every message is already accepted or refused
+            with suppress(OSError):  # Every message is already accepted or refused.
                 self._smtp.quit()
         self._hang_up()
         self._body = (None, b"")
@@ -144,7 +145,7 @@ class Email(Channel[EmailSettings]):
 
     def _close_message(self, smtp: smtplib.SMTP) -> tuple[int, bytes]:
         with suppress(OSError):
-            if smtp.sock:  # servers scan the message before they answer
+            if smtp.sock:  # Servers scan the message before they answer.
                 smtp.sock.settimeout(5 * channel.TIMEOUT)
             code, words = smtp.docmd(".")
             if 200 <= code < 600:
@@ -160,7 +161,7 @@ class Email(Channel[EmailSettings]):
                     return self._smtp
                 if not needs_new_connection(code, words):
                     raise refusal(code, words, of_recipient=False)
-            self._hang_up()  # servers limit the messages on one connection
+            self._hang_up()  # Servers limit the messages on one connection.
         try:
             smtp = self._connect()
             code, words = smtp.mail(sender)
@@ -179,7 +180,7 @@ class Email(Channel[EmailSettings]):
                 f"{settings.password_env} must be ASCII for SMTP. Use an app password."
             )
         place = (settings.host, settings.port or PORTS[settings.security], sender.domain)
-        verified = ssl.create_default_context  # smtplib's own accepts any certificate
+        verified = ssl.create_default_context  # smtplib's own accepts any certificate.
         if settings.security == "tls":
             self._smtp = smtplib.SMTP_SSL(*place, timeout=channel.TIMEOUT, context=verified())
         else:
@@ -205,12 +206,12 @@ class Email(Channel[EmailSettings]):
         return Unavailable(f"{host}: {str(error).rstrip('.')}. Check host, port and security.")
 
     def _unsubscribe(self) -> str:
-        for choice in (self.settings.unsubscribe or "", self.tracker.contact):
-            if choice == self.settings.unsubscribe and choice.startswith("https://"):
-                return choice
-            with suppress(ValueError):
-                return _mailto(choice)
-        return _mailto(self.settings.sender)
+        if given := self.settings.unsubscribe:
+            return given if given.startswith("https://") else _mailto(given)
+        try:
+            return _mailto(self.tracker.contact)
+        except ValueError:  # The contact is absent, or is no email address.
+            return _mailto(self.settings.sender)
 
     @cached_property
     def _recipients(self) -> dict[str, Address]:

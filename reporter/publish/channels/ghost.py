@@ -18,6 +18,9 @@ from reporter.publish.text import shorten
 
 # Without this, Ghost answers 201 and stores an empty post.
 FROM_HTML = {"source": "html"}
+# Ghost refuses a post with more characters than these, and a token that lasts longer.
+LONGEST_TITLE, LONGEST_EXCERPT, LONGEST_ALT = 255, 300, 191
+TOKEN_SECONDS = 300
 
 
 class GhostSettings(Table):
@@ -48,15 +51,15 @@ class Ghost(Channel[GhostSettings]):
         # Themes overrule the align attribute, and headings would drift from their figures.
         body = re.sub(r'<(t[dh]) align="(\w+)"', r'<\1 style="text-align:\2"', article.html)
         fields = {
-            "title": shorten(post.title, 255),
-            "custom_excerpt": shorten(post.summary, 300),
+            "title": shorten(post.title, LONGEST_TITLE),
+            "custom_excerpt": shorten(post.summary, LONGEST_EXCERPT),
             # Outside an HTML card, Ghost rewrites the markup.
             "html": f"<!--kg-card-begin: html-->\n{body}\n<!--kg-card-end: html-->",
             "feature_image": article.card["url"],
-            "feature_image_alt": shorten(post.card.alt, 191),
+            "feature_image_alt": shorten(post.card.alt, LONGEST_ALT),
         }
         if "id" not in job.progress:
-            # By prefix, because Ghost adds a number to a slug that is taken.
+            # The search is by prefix, because Ghost adds a number to a slug that is taken.
             found = _starting_with(api, article.slug)
             ours = [each for each in found if article.mark in (each["html"] or "")]
             if not ours:
@@ -70,10 +73,10 @@ class Ghost(Channel[GhostSettings]):
         path = f"/posts/{job.progress['id']}/"
         current = api.request("GET", path)
         if current.status_code == 404:
-            self.check()  # or else it is the whole API that is missing
+            self.check()  # This raises if it is the whole API that is missing.
             raise Refused(blog.DELETED)
         fields["updated_at"] = api.read(current)["posts"][0]["updated_at"]
-        if not job.progress.get("published"):  # a post that its owner took down stays down
+        if not job.progress.get("published"):  # A post that its owner took down stays down.
             fields["status"] = "published"
         link = api.call("PUT", path, params=FROM_HTML, json={"posts": [fields]})["posts"][0]["url"]
         job.save(published=True)
@@ -86,7 +89,7 @@ class Ghost(Channel[GhostSettings]):
         return {"url": answer[store][0]["url"]}
 
     def _api(self) -> Api:
-        """The API, with a token that lasts five minutes."""
+        """The API, with a newly signed JSON Web Token."""
         key = re.fullmatch(r"(\w+):((?:[0-9a-f]{2})+)", secret(self.settings.key_env))
         if not key:
             raise Unavailable(
@@ -96,7 +99,7 @@ class Ghost(Channel[GhostSettings]):
         hide(key[2])
         now = int(time.time())
         header = {"alg": "HS256", "typ": "JWT", "kid": key[1]}
-        claims = {"iat": now, "exp": now + 300, "aud": "/admin/"}
+        claims = {"iat": now, "exp": now + TOKEN_SECONDS, "aud": "/admin/"}
         signed = ".".join(_base64(json.dumps(part).encode()) for part in (header, claims))
         signature = _base64(hmac.digest(bytes.fromhex(key[2]), signed.encode(), "sha256"))
         root = self.settings.url.removesuffix("/ghost") + "/ghost/api/admin"

@@ -1,6 +1,5 @@
 """A copy of site/ on a git branch, for Pages hosting."""
 
-import base64
 import os
 import re
 import subprocess
@@ -15,11 +14,14 @@ from pydantic import field_validator, model_validator
 from reporter.config.base import Table
 from reporter.publish import channel
 from reporter.publish.channel import Channel, Job, Shown, Unavailable, shown_by
-from reporter.publish.secrets import Variable, hide, safe_url, secret
+from reporter.publish.secrets import Variable, basic_authorization, safe_url
 
-# Holds the branch's name, so that a copy or a merge does not hand over another branch.
+# This file holds the branch's name, so that a copy or a merge does not hand over another branch.
 MARK = ".reporter-branch"
 EDITION = re.compile(r"\d{4}-\d\d-\d\d")
+# A long archive runs to hundreds of megabytes, and only the branch's names and a few small files
+# are read. A server that cannot filter sends everything, which works as well.
+SMALL_FILES_ONLY = "--filter=blob:limit=16k"
 KEPT_VARIABLES = ("GIT_SSH", "GIT_SSL_CA", "GIT_ASKPASS", "GIT_EXEC_PATH", "GIT_CONFIG_GLOBAL")
 
 
@@ -31,16 +33,17 @@ class GitSettings(Table):
 
     @field_validator("remote")
     @classmethod
-    def _private(cls, remote: str) -> str:
+    def _check_remote(cls, remote: str) -> str:
         if re.match(r"https?://", remote, re.IGNORECASE):
             return safe_url(remote)
+        # These would be an option, a remote helper, a password, or a protocol without encryption.
         if not remote or re.match(r"-|\w+::|ssh://[^/@]*:[^/@]*@|(?!ssh:|file:)[\w+]+://", remote):
             raise ValueError("Give an https or ssh address without a password, or a folder.")
         return remote
 
     @field_validator("branch")
     @classmethod
-    def _plain(cls, branch: str) -> str:
+    def _check_branch(cls, branch: str) -> str:
         if not re.fullmatch(r"\w+([./-]\w+)*", branch):
             raise ValueError("Give a branch name, such as gh-pages.")
         return branch
@@ -66,7 +69,7 @@ class Git(Channel[GitSettings]):
     def check(self) -> str:
         with self._repository() as git:
             parent, entries = self._fetch(git)
-            self._keep_editions(entries)
+            self._refuse_if_editions_missing(entries)
             self._push(git, parent, entries, "--dry-run")
         return "The branch can be pushed to." if parent else "The branch will be created."
 
@@ -78,8 +81,8 @@ class Git(Channel[GitSettings]):
     def send(self, job: Job) -> str:
         with self._repository() as git:
             parent, theirs = self._fetch(git)
-            self._keep_editions(theirs)
-            git("--work-tree", str(self.tracker.folder / "site"), "add", "--all", "--force")
+            self._refuse_if_editions_missing(theirs)
+            git("--work-tree", str(self.tracker.site), "add", "--all", "--force")
             # Other top-level files stay, such as the CNAME that a Pages host commits.
             entries = theirs | git.entries(git("write-tree"))
             entries[".nojekyll"] = git.blob("")
@@ -93,7 +96,7 @@ class Git(Channel[GitSettings]):
         ref = f"refs/heads/{branch}"
         if ref not in git("ls-remote", "origin", ref).split():
             return "", {}
-        git("fetch", "--quiet", "--depth=1", "--no-tags", "origin", ref)
+        git("fetch", "--quiet", "--depth=1", SMALL_FILES_ONLY, "--no-tags", "origin", ref)
         entries = git.entries("FETCH_HEAD")
         if entries.get(MARK) != git.blob(branch):
             raise Unavailable(
@@ -102,20 +105,23 @@ class Git(Channel[GitSettings]):
             )
         return git("rev-parse", "FETCH_HEAD"), entries
 
-    def _keep_editions(self, entries: dict[str, str]) -> None:
+    def _refuse_if_editions_missing(self, entries: dict[str, str]) -> None:
         for name in filter(EDITION.fullmatch, entries):
-            if not (self.tracker.folder / "site" / name).is_dir():
+            if not (self.tracker.site / name).is_dir():
                 raise Unavailable(
                     f"The branch {self.settings.branch} holds an edition, {name}, that this "
                     "tracker lacks. Restore the tracker's store, or name another branch."
                 )
 
     def _push(self, git: "_Repository", parent: str, entries: dict[str, str], *flags: str) -> str:
-        tree = git("mktree", "-z", stdin="".join(f"{at}\t{name}\0" for name, at in entries.items()))
+        listing = "".join(f"{entry}\t{name}\0" for name, entry in entries.items())
+        tree = git("mktree", "-z", "--missing", stdin=listing)
         latest = max(filter(EDITION.fullmatch, entries), default="the start")
         parents = ("-p", parent) if parent else ()
         commit = git("commit-tree", tree, *parents, "-m", f"Publish the site up to {latest}")
-        git("push", "--quiet", *flags, "origin", f"{commit}:refs/heads/{self.settings.branch}")
+        ref = f"refs/heads/{self.settings.branch}"
+        # A thin pack would be made against the old files, which were not fetched.
+        git("push", "--quiet", "--no-thin", *flags, "origin", f"{commit}:{ref}")
         return commit
 
     @contextmanager
@@ -131,15 +137,16 @@ class Git(Channel[GitSettings]):
             "core.attributesFile": os.devnull,
             "http.followRedirects": "false",
             "http.sslVerify": "true",
+            # The scratch repository is thrown away, so nothing in it is worth compressing.
+            "core.looseCompression": "0",
             "gc.auto": "0",
             "maintenance.auto": "false",
         }
         if remote.startswith("http://"):
-            config["remote.origin.proxy"] = ""  # loopback traffic stays on this machine
+            config["remote.origin.proxy"] = ""  # Loopback traffic stays on this machine.
         if self.settings.token_env:
-            pair = f"{self.settings.username}:{secret(self.settings.token_env)}"
-            hide(token := base64.b64encode(pair.encode()).decode())
-            config[f"http.{remote}.extraHeader"] = f"Authorization: Basic {token}"
+            login = basic_authorization(self.settings.username, self.settings.token_env)
+            config[f"http.{remote}.extraHeader"] = f"Authorization: {login}"
         with TemporaryDirectory(prefix="reporter-git-") as scratch:
             git = _Repository(scratch, self.tracker.folder, config)
             git("init", "--quiet", "--bare", "--template=")
@@ -172,7 +179,7 @@ class _Repository:
                 cwd=self.folder,
                 env=self.environment,
                 timeout=10 * channel.TIMEOUT,
-                start_new_session=True,  # with no terminal, ssh cannot stop to ask
+                start_new_session=True,  # With no terminal, ssh cannot stop to ask.
             )
         except FileNotFoundError:
             raise Unavailable("git is not installed. Install it.") from None
@@ -183,6 +190,7 @@ class _Repository:
         return done.stdout.strip()
 
     def blob(self, text: str) -> str:
+        """Store a file with this text, and return its entry for a tree."""
         return f"100644 blob {self('hash-object', '-w', '--stdin', stdin=text)}"
 
     def entries(self, tree: str) -> dict[str, str]:

@@ -11,7 +11,10 @@ from reporter.publish.secrets import SafeUrl, Variable, secret
 from reporter.publish.text import graphemes, shorten, social_text
 from reporter.render.post import Picture, Post
 
-PROCESSING_PAUSES = (0.2, 1, 2, 4, 8, 15, 30)
+PROCESSING_PAUSES = (0.2, 1, 2, 4, 8, 15, 30)  # seconds between looks at an upload
+# Mastodon's own limits, for a server that does not state its own.
+MOST_CHARACTERS, LINK_LENGTH, LONGEST_ALT = 500, 23, 1500
+PAGE_SIZE = 40  # the most statuses that one request can list
 CLOCK_ERROR = 86_400  # seconds by which this machine and the server may disagree
 
 
@@ -53,7 +56,7 @@ class Mastodon(Channel[MastodonSettings]):
             status = status or api.call(
                 "POST",
                 "/api/v1/statuses",
-                # Covers a request that timed out and is still being processed.
+                # This covers a request that timed out and is still being processed.
                 headers={"Idempotency-Key": fingerprint(self.tracker, post.date)},
                 json=fields | {"visibility": self.settings.visibility},
             )
@@ -78,7 +81,7 @@ def _find(api: Api, job: Job) -> dict[str, Any] | None:
         if answer.status_code == 404:
             raise Refused("The status was deleted, so it cannot be corrected.")
         return api.read(answer)
-    query = {"limit": 40}
+    query = {"limit": PAGE_SIZE}
     while page := api.call("GET", f"/api/v1/accounts/{account}/statuses", params=query):
         for status in page:
             if any(card in job.progress["cards"] for card in _attachments(status)):
@@ -97,7 +100,8 @@ def _attachments(status: dict[str, Any]) -> list[str]:
 def _text(post: Post, limits: dict[str, int]) -> str:
     link = post.url or ""
     # A link counts the same however long it is.
-    room = limits.get("max_characters", 500) - limits.get("characters_reserved_per_url", 23)
+    link_length = limits.get("characters_reserved_per_url", LINK_LENGTH)
+    room = limits.get("max_characters", MOST_CHARACTERS) - link_length
     return social_text(
         post.social, link, lambda text: len(graphemes(text.removesuffix(link))) <= room
     )
@@ -108,12 +112,13 @@ def _upload(api: Api, card: Picture, limits: dict[str, Any]) -> str:
         "POST",
         "/api/v2/media",
         files={"file": (card.path.name, card.path.read_bytes(), "image/png")},
-        data={"description": shorten(card.alt, limits.get("description_limit", 1500))},
+        data={"description": shorten(card.alt, limits.get("description_limit", LONGEST_ALT))},
     )
     media = api.read(answer)["id"]
-    for pause in PROCESSING_PAUSES:
-        if answer.status_code == 200:
-            return media
-        time.sleep(pause)
+    pauses = list(PROCESSING_PAUSES)
+    while answer.status_code != 200:  # Until the card is ready, it answers 202 or 206.
+        if not pauses:
+            raise Unavailable(f"{api.host} is taking too long to process the card.")
+        time.sleep(pauses.pop(0))
         api.read(answer := api.request("GET", f"/api/v1/media/{media}"))
-    raise Unavailable(f"{api.host} is taking too long to process the card.")
+    return media

@@ -3,13 +3,14 @@
 import logging
 import re
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from reporter.config.base import Table
 from reporter.publish import channel
 from reporter.publish.channel import Channel, Job, Unavailable, Uncertain
 from reporter.publish.secrets import Variable, is_loopback, secret
 from reporter.publish.text import shorten, without_mentions
+from reporter.store import faults
 
 HEADINGS = {
     "edition": "new edition",
@@ -18,12 +19,15 @@ HEADINGS = {
     "delivery": "a delivery needs attention",
     "run": "a run failed",
 }
-Event = Literal["edition", "draft", "source", "delivery", "run"]
+Event = Literal["edition", faults.Event]
+# Apprise joins the title and the body, and the link takes a line of its own.
+LINE_BREAKS = 4
+SHORTEST_TEXT = 40  # characters that are kept, however long the title and the link are
 
 
 class NoticesSettings(Table):
     url_env: Variable
-    events: tuple[Event, ...] = ("edition", "draft", "source", "delivery", "run")
+    events: tuple[Event, ...] = get_args(Event)
 
 
 class Notices(Channel[NoticesSettings]):
@@ -34,7 +38,7 @@ class Notices(Channel[NoticesSettings]):
         return event in self.settings.events
 
     def targets(self) -> list[str]:
-        return [self.settings.url_env]  # the address itself is the secret
+        return [self.settings.url_env]  # The address itself is the secret.
 
     def check(self) -> str:
         return f"A valid address for {self._service().service_name}; only a notice can test it."
@@ -53,7 +57,7 @@ class Notices(Channel[NoticesSettings]):
             heading, text, link = HEADINGS[event], job.progress["text"], ""
         title = without_mentions(f"{self.tracker.title}: {heading}")
         # Apprise does not cut a message to the service's limit.
-        room = max(service.body_maxlen - len(title) - len(link) - 4, 40)
+        room = max(service.body_maxlen - len(title) - len(link) - LINE_BREAKS, SHORTEST_TEXT)
         body = f"{shorten(without_mentions(text), room)}\n{link}".strip()
         level = apprise.NotifyType.INFO if event == "edition" else apprise.NotifyType.WARNING
 
@@ -83,13 +87,14 @@ class Notices(Channel[NoticesSettings]):
                 f"The address in {variable} would travel without verified TLS. "
                 "Use the service's secure scheme, such as jsons:// for json://."
             )
-        # Whatever the address asks for: retries could duplicate, and an optional failure hides.
+        # These overrule the address, since a retry could send twice and `optional` hides a failure.
         service.redirects, service.retry, service.optional = False, 0, False
         service.socket_read_timeout = channel.TIMEOUT
         return service
 
 
 def _is_private(service: Any) -> bool:
+    """Whether the notice stays on this machine, or travels over verified TLS."""
     if is_loopback(getattr(service, "smtp_host", None) or service.host):
         return True
     # A service with one scheme chooses its own transport; ntfy's own cloud is always https.

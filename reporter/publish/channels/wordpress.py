@@ -1,6 +1,5 @@
 """A post on a WordPress blog, through its REST API."""
 
-import base64
 import html
 import mimetypes
 import re
@@ -14,7 +13,7 @@ from reporter.config.base import Table
 from reporter.publish import blog
 from reporter.publish.api import Api, error_code
 from reporter.publish.channel import Channel, Job, NotSent, Refused, Shown, Unavailable
-from reporter.publish.secrets import SafeUrl, Variable, hide, secret
+from reporter.publish.secrets import SafeUrl, Variable, basic_authorization
 
 # Unlike /wp-json, this works with any permalink setting.
 REST = "/?rest_route=/wp/v2"
@@ -68,17 +67,17 @@ class WordPress(Channel[WordPressSettings]):
         current = api.request("GET", path, params={"context": "edit"})
         if error_code(current) == "rest_post_invalid_id" or api.read(current)["status"] == "trash":
             raise Refused(blog.DELETED)
-        if not job.progress.get("published"):  # a post that its owner took down stays down
+        if not job.progress.get("published"):  # A post that its owner took down stays down.
             fields["status"] = "publish"
         link = api.call("POST", path, json=fields)["link"]
         job.save(published=True)
         return link
 
     def _log_in(self) -> tuple[Api, str]:
-        pair = f"{self.settings.username}:{secret(self.settings.password_env)}"
-        hide(token := base64.b64encode(pair.encode()).decode())
-        api = Api(self.settings.url, f"Basic {token}")
-        # Asked first, because a listing answers a wrong password with an empty list.
+        """The API, and the name of the user, who may publish."""
+        settings = self.settings
+        api = Api(settings.url, basic_authorization(settings.username, settings.password_env))
+        # This is asked first, because a listing answers a wrong password with an empty list.
         answer = api.request("GET", f"{REST}/users/me", params={"context": "edit"})
         # On a domain of the user's own, only this header tells who the host is.
         hosted = (
@@ -102,7 +101,7 @@ def _upload(api: Api, path: Path, name: str, alt: str) -> dict[str, Any]:
     else:
         file = (name, path.read_bytes(), mimetypes.guess_type(name)[0])
         answer = api.request("POST", f"{REST}/media", files={"file": file}, data={"alt_text": alt})
-        if error_code(answer) == "rest_upload_unknown_error":  # a 500, yet permanent
+        if error_code(answer) == "rest_upload_unknown_error":  # It is a 500, but will not pass.
             raise Refused(
                 f"{api.host} would not store {path.name}: {answer.json()['message']} "
                 "Check the blog's upload limit and folder."
