@@ -16,9 +16,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG = 1  # from Linux's headers: the signal to get when the parent dies
 COLLECT_AFTER = 100_000  # new objects. A PDF makes millions, and keeps most of them to the end.
-MOST_CORES = 4  # each holds a fit's draws
+MOST_CORES = 4  # Each holds the draws of a fit, so more would need too much memory.
 Result = TypeVar("Result")
 Task = Callable[[], object]
 
@@ -30,12 +30,14 @@ def _cores() -> int:
     return min(len(os.sched_getaffinity(0)), MOST_CORES)
 
 
-def _report(task: Task, pipe: Connection) -> None:
+def _work_in_child(task: Task, pipe: Connection) -> None:
     # The child shares the tracker's lock, so it must not outlive a parent that is killed.
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C and the scheduler's SIGTERM reach every process, and only the parent should answer.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
     gc.set_threshold(COLLECT_AFTER)
-    with suppress(Exception):  # the parent gets no result, and so does the task itself
+    with suppress(Exception):  # The parent gets no result, and so does the task itself.
         pipe.send(task())
 
 
@@ -50,8 +52,8 @@ def meanwhile(task: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
         return
     forking = multiprocessing.get_context("fork")
     ours, theirs = forking.Pipe(duplex=False)
-    child = forking.Process(target=_report, args=(task, theirs))
-    gc.freeze()  # or each collection would walk, and so copy, all that both processes hold
+    child = forking.Process(target=_work_in_child, args=(task, theirs))
+    gc.freeze()  # Or each collection would walk, and so copy, all that both processes hold.
     with warnings.catch_warnings():
         # The threads that Python warns of are the samplers' idle pools, which a child never uses.
         warnings.filterwarnings("ignore", ".* is multi-threaded", DeprecationWarning)
@@ -78,12 +80,13 @@ def share_out(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
 
     The first is always done in this process, so its result alone need not be one that pickles.
     """
-    helpers = min(_cores(), len(tasks)) - 1
-    if helpers < 1:
+    children = min(_cores(), len(tasks)) - 1
+    if children < 1:
         return [task() for task in tasks]
     taken = multiprocessing.get_context("fork").Value("i", 0)
 
     def take() -> int:
+        """The number of the next task, or the count of tasks when none is left."""
         with taken.get_lock():
             taken.value += 1
             return min(taken.value, len(tasks))
@@ -92,7 +95,7 @@ def share_out(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
         return {number: tasks[number]() for number in iter(take, len(tasks))}
 
     with ExitStack() as stack:
-        others = [stack.enter_context(meanwhile(work)) for _ in range(helpers)]
+        others = [stack.enter_context(meanwhile(work)) for _ in range(children)]
         done = {0: tasks[0]()} | work()
         for finish in others:
             done |= finish()

@@ -60,7 +60,7 @@ class Office:
     def __init__(self, folder, capture):
         self.folder, self.site, self.capture = folder, folder / "site", capture
         self.now = dt.datetime(2026, 3, 1, 1, tzinfo=dt.UTC)  # midday in the tracker's zone
-        self.built, self.drawn = [], []
+        self.built, self.drawn, self.pdfs_waiting = [], [], []
         self.sent, self.notices, self.channel_fault = [], [], None
         (folder / "reporter.toml").write_text(CONFIG + '\n[[publish]]\nkind = "test"\n')
         (folder / "polls.csv").write_text("Date,Firm,n,Red,Blue\n")
@@ -147,8 +147,10 @@ class StandIns(Stages):
         }
         return made.model_copy(update=fields)
 
-    def render_edition(self, edition, tracker, folder):
+    def render_edition(self, edition, tracker, folder, pdf_later):
         self.office.drawn.append(edition.date)
+        if pdf_later:
+            self.office.pdfs_waiting.append(folder.name)
         (folder / "charts").mkdir(parents=True)
         for name in FILES:
             (folder / name).write_text(f"revision {edition.revision} in {tracker.report.accent}")

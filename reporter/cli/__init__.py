@@ -7,8 +7,8 @@ import sys
 
 
 def main() -> None:
-    # Before NumPy loads. Our matrices are small and the fits run side by side, so BLAS threads
-    # only get in each other's way.
+    # This must come before NumPy loads. Our matrices are small and the fits run side by side, so
+    # BLAS threads only get in each other's way.
     for library in ("OPENBLAS", "MKL", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     # Imports and polls make millions of lasting objects, which the collector would keep rescanning.
@@ -16,9 +16,10 @@ def main() -> None:
     # Tables are UTF-8 with plain line ends, whatever the locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    sys.stderr = sys.stderr or io.StringIO()  # Python leaves it None if it was closed.
 
     from reporter.cli.app import execute
 
     status = execute(sys.argv[1:])
-    gc.freeze()  # or the way out would spend a second collecting what is about to vanish
+    gc.freeze()  # Or the way out would spend a second collecting what is about to vanish.
     sys.exit(status)

@@ -1,6 +1,7 @@
 """`reporter backtest`."""
 
 import datetime as dt
+import math
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -66,7 +67,7 @@ def _show_months(predictions: "pd.DataFrame") -> None:
         ("Series", "Answer", "Method", "Polls", "Mean error", "Against average", "CRPS", "In 80%"),
         [
             (r.series, r.answer, r.method, r.polls, f"{r.mae:.2f}", f"{r.ratio:.2f}",
-             f"{r.crps:.2f}", f"{r.coverage:.0f}%".replace("nan%", ""))
+             f"{r.crps:.2f}", "" if math.isnan(r.coverage) else f"{r.coverage:.0f}%")
             for r in score(predictions).reset_index().itertuples()
         ],
     )  # fmt: skip

@@ -40,7 +40,7 @@ def run(
         if now:
             _start_if_empty()
         with _running(context, dry=dry_run, attended=True) as session:
-            jobs.report(session, as_of=as_of, offline=offline, dry=dry_run)
+            jobs.report(session, as_of=as_of, offline=offline)
     else:
         _stay_up(context, offline)
 
@@ -67,10 +67,10 @@ def _running(context: typer.Context, *, dry: bool, attended: bool) -> Iterator["
 
     session = None
     try:
-        with holding_tracker(context) as session:
+        with holding_tracker(context, dry=dry, attended=attended) as session:
             yield session
     except EXPECTED as error:
-        begun = session and session.run  # a run that has begun tells of its own faults
+        begun = session and session.run  # A run that has begun tells of its own faults.
         # A mistyped option needs no notice, and a config that does not load cannot say where to.
         misused = isinstance(error, ConfigError) and (attended or not session)
         if not (dry or begun or misused or isinstance(error, Busy)):
@@ -87,7 +87,7 @@ def _run_due(context: typer.Context, offline: bool, dry: bool) -> None:
 
     try:
         with _running(context, dry=dry, attended=False) as session:
-            run_due(session, offline=offline, dry=dry)
+            run_due(session, offline=offline)
     except Busy:
         terminal.say("Another run is working on this tracker, so there is nothing to do.")
 
@@ -110,8 +110,9 @@ def ingest(
     """Update the stored polls, and say what changed."""
     from reporter.pipeline.sources import update_polls
 
-    with holding_tracker(context) as session:
-        update_polls(session, offline=offline, accept=accept or (), notify=False)
+    # Like a dry run, it sends no notices: the person who needs to know is watching.
+    with holding_tracker(context, dry=True) as session:
+        update_polls(session, offline=offline, accept=accept or ())
 
 
 def approve(
@@ -146,8 +147,8 @@ def correct(
     """
     from reporter.pipeline import jobs
 
-    with holding_tracker(context) as session:
-        jobs.correct(session, date, note, refit=not text_only, offline=offline, dry=dry_run)
+    with holding_tracker(context, dry=dry_run) as session:
+        jobs.correct(session, date, note, refit=not text_only, offline=offline)
 
 
 def restyle(context: typer.Context) -> None:

@@ -27,16 +27,17 @@ def polls(series: SeriesName = None, csv: Csv = False) -> None:
 def _poll_lines(table: "Polls") -> list[tuple[str, ...]]:
     """One line for each poll and series, with its answers side by side."""
     shown = table.assign(
+        series=table["series"] + (" (" + table["leader"] + ")").where(table["leader"] != "", ""),
         start=table["start"].dt.strftime("%Y-%m-%d").fillna(""),
         end=table["end"].dt.strftime("%Y-%m-%d").fillna(""),
         sample_size=table["sample_size"].map("{:,.0f}".format).replace("nan", ""),
+        share=table["share"].map("{:.1f}".format).replace("nan", "?"),
     )
+    cells = ["series", "pollster", "start", "end", "sample_size", "status"]
     shares: dict[tuple[str, ...], list[str]] = {}
-    for r in shown.itertuples():
-        series = f"{r.series} ({r.leader})" if r.leader else r.series
-        key = (r.poll, r.reason, series, r.pollster, r.start, r.end, r.sample_size, r.status)
-        shares.setdefault(key, []).append(f"{r.answer} {r.share:.1f}".replace(" nan", " ?"))
+    for answer, share, *line in shown[["answer", "share", "poll", "reason", *cells]].to_numpy():
+        shares.setdefault(tuple(line), []).append(f"{answer} {share}")
     return [
-        (*cells, ", ".join(answers) + (f" ({reason})" if reason else ""))
-        for (_, reason, *cells), answers in shares.items()
+        (*line, ", ".join(answers) + (f" ({reason})" if reason else ""))
+        for (_, reason, *line), answers in shares.items()
     ]

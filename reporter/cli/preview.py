@@ -24,13 +24,13 @@ def preview(
     """Serve the site and any drafts, to this machine only."""
     from reporter.cli.server import Draft, open_server
     from reporter.config import load_tracker
-    from reporter.pipeline.session import SITE, pages_of
+    from reporter.pipeline.session import pages_of
     from reporter.render.feed import first_feed_id
     from reporter.store import editions
     from reporter.store.database import connect
 
     tracker = load_tracker()
-    site, scratch = tracker.folder / SITE, TemporaryDirectory(prefix="reporter-preview-")
+    site, scratch = tracker.site, TemporaryDirectory(prefix="reporter-preview-")
 
     def find_drafts() -> dict[int, Draft]:
         with closing(connect(tracker.folder)) as db:
@@ -54,7 +54,7 @@ def preview(
         server = open_server(site, find_drafts, draw_top, port)
         with db:
             for draft in drafts:
-                editions.mark_previewed(db, draft)
+                editions.update(db, draft, review="previewed")
 
     with scratch, server, suppress(KeyboardInterrupt):
         address = f"http://127.0.0.1:{server.server_port}/"

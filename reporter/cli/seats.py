@@ -35,12 +35,16 @@ def seats(series: SeriesName = None, as_of: AsOf = None, csv: Csv = False) -> No
 def _print(table: "pd.DataFrame") -> None:
     lines = []
     for row in table.astype(object).where(table.notna(), None).itertuples():
-        counted = row.seats is not None
-        of = "of clearing the threshold" if row.kind == "party" else "of a majority"
-        chance = {None: "", 100: "no threshold", 1: f"1% or less {of}", 99: f"99% or more {of}"}
-        lines.append((
-            row.series, row.name, row.kind, row.seats if counted else "",
-            f"{row.lower} to {row.upper}" if counted else "",
-            chance.get(row.chance, f"{row.chance}% {of}"),
-        ))  # fmt: skip
+        seats = ("", "") if row.seats is None else (row.seats, f"{row.lower} to {row.upper}")
+        lines.append((row.series, row.name, row.kind, *seats, _chance(row.chance, row.kind)))
     terminal.table(("Series", "Name", "Kind", "Seats", "95% range", "Chance"), lines)
+
+
+def _chance(per_cent: int | None, kind: str) -> str:
+    """A chance is kept between 1 and 99, so 100 can only mean that there is nothing to clear."""
+    if per_cent is None:
+        return ""
+    if per_cent == 100:
+        return "no threshold"
+    figure = {1: "1% or less", 99: "99% or more"}.get(per_cent, f"{per_cent}%")
+    return f"{figure} chance of {'clearing the threshold' if kind == 'party' else 'a majority'}"

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from reporter.errors import ReporterError
+from reporter.render.pdf import PDF, finish_pdf
 
 USUAL_PORT = 8000
 
@@ -33,32 +34,33 @@ def open_server(
     drawing = threading.Lock()
 
     def find_in_preview(draft: Draft, parts: list[str]) -> Path:
-        if parts[:1] == [draft.date]:
-            file = draft.pages.joinpath(*parts[1:])
-            # The revision that it replaces has not yet moved to its folder of that name.
-            if (
-                parts[1:]
-                and parts[1].startswith("revision-")
-                and not site.joinpath(*parts).exists()
-            ):
-                file = site.joinpath(draft.date, *parts[2:])
-        else:
-            with drawing:
-                file = draw_top(draft).joinpath(*parts)
-        return file if file.exists() else site.joinpath(*parts)
+        published = site.joinpath(*parts)
+        match parts:
+            case [draft.date, folder, *rest] if folder.startswith("revision-"):
+                # The revision that the draft replaces has not yet moved to a folder of that name.
+                return published if published.exists() else site.joinpath(draft.date, *rest)
+            case [draft.date, *rest]:
+                if rest == [PDF]:
+                    with drawing:
+                        finish_pdf(draft.pages)
+                file = draft.pages.joinpath(*rest)
+            case _:
+                with drawing:
+                    file = draw_top(draft).joinpath(*parts)
+        return file if file.exists() else published
 
     class Handler(SimpleHTTPRequestHandler):
         def __init__(self, *args: Any) -> None:
-            # Anew for each request, so that a reload shows the draft that has just been made.
+            # They are found for each request, so that a reload shows one that has just been made.
             self.drafts = find_drafts()
             super().__init__(*args, directory=str(site))
 
         def handle(self) -> None:
-            with suppress(ConnectionError):  # the browser has moved on
+            with suppress(ConnectionError):  # The browser has moved on.
                 super().handle()
 
         def translate_path(self, path: str) -> str:
-            file = Path(super().translate_path(path))  # which keeps it inside the site
+            file = Path(super().translate_path(path))  # This keeps it inside the site.
             name, *rest = file.relative_to(site).parts or ("",)
             previews = {f"preview-{number}": draft for number, draft in self.drafts.items()}
             return str(find_in_preview(previews[name], rest) if name in previews else file)
@@ -74,7 +76,7 @@ def open_server(
             else:
                 try:
                     return super().send_head()
-                except ReporterError as error:  # such as a template of the user's that fails
+                except ReporterError as error:  # A template of the user's may fail.
                     self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain=str(error))
             return None
 

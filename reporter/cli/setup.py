@@ -16,9 +16,11 @@ def check(context: typer.Context, offline: Offline = False) -> None:
 
     passed = True
     for label, good, found in check_tracker(load_tracker(), terminal, context.obj, offline=offline):
-        (terminal.say if good else terminal.warn)(
-            f"{'ok' if good else 'FAILED':<7}{label}: {found}"
-        )
+        found = found.replace("\n", "\n" + " " * 9)
+        if good:
+            terminal.say(f"ok     {label}: {found}")
+        else:
+            terminal.warn(f"FAILED {label}: {found}")
         passed &= good
     raise typer.Exit(0 if passed else 1)
 

@@ -32,13 +32,16 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Render a draft and send
 
 
 @contextmanager
-def holding_tracker(context: typer.Context) -> Iterator["Session"]:
+def holding_tracker(
+    context: typer.Context, *, dry: bool = False, attended: bool = True
+) -> Iterator["Session"]:
     """Open a session on the current folder, and exit 1 afterwards if it did not all go well."""
     from reporter.config import load_tracker
     from reporter.pipeline.session import open_session
     from reporter.store import facts
 
-    with open_session(load_tracker(), terminal, context.obj) as session, stoppable(session):
+    opening = open_session(load_tracker(), terminal, context.obj, dry=dry, attended=attended)
+    with opening as session, stoppable(session):
         if facts.get(session.db, "unchecked_pages"):
             from reporter.pipeline.upgrade import finish_upgrade
 
@@ -61,7 +64,7 @@ def stoppable(session: "Session | None" = None) -> Iterator[None]:
             return
         terminal.rest()
         os.write(2, b"Stopped. Nothing stored or published is lost.\n")
-        os._exit(128 + number)
+        os._exit(128 + number)  # as a shell reports a death by that signal
 
     before = {number: signal.signal(number, stop) for number in (signal.SIGTERM, signal.SIGINT)}
     try:

@@ -1,7 +1,7 @@
 """What the commands that print a table from the stored polls have in common."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,6 +29,7 @@ def load(
 ) -> tuple["Tracker", list[str], "Polls"]:
     """The tracker, the names of the series asked for, and its polls."""
     from reporter.config import load_tracker
+    from reporter.config.seats import check_recounts
     from reporter.polls.load import load_polls
     from reporter.store.database import connect
     from reporter.store.polls import last_change
@@ -36,13 +37,15 @@ def load(
     tracker = load_tracker()
     names = list(tracker.series) if series is None else [tracker.require_series(series)]
     tracker.require_started(names[0], as_of)
+    if fitting:
+        check_recounts(tracker.series, tracker.folder)
     with closing(connect(tracker.folder)) as db:
         if fitting and not last_change(db):
             raise ReporterError(NO_POLLS)
         return tracker, names, load_polls(tracker, db, as_of, whole=fitting)
 
 
-def require_some(results: list, too_few: list[TooFewPolls]) -> None:
+def require_some(results: Sized, too_few: list[TooFewPolls]) -> None:
     """A series with too little to go on is an error only when no other has more."""
     if not results:
         raise TooFewPolls("\n".join(map(str, too_few)))

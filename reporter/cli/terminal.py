@@ -7,7 +7,6 @@ control sequence.
 import os
 import re
 import sys
-import threading
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -24,9 +23,14 @@ def plain(text: str) -> str:
     return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def _fall_silent() -> None:
-    """A closed pipe or a log on a full disk must not cut a run short, nor stop its notices."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+def _padded(column: Sequence[str]) -> list[str]:
+    """A column's cells, each on one line and all as wide. Most repeat, and are worked out once."""
+    from rich.cells import cell_len
+
+    lines = {cell: plain(" ".join(cell.split())) for cell in set(column)}
+    width = max(map(cell_len, lines.values()))
+    padded = {cell: line + " " * (width - cell_len(line)) for cell, line in lines.items()}
+    return [padded[cell] for cell in column]
 
 
 class Terminal:
@@ -34,29 +38,30 @@ class Terminal:
 
     def __init__(self) -> None:
         self._progress: Progress | None = None
-        self._lock = threading.Lock()
+        self._pid = os.getpid()
 
     @cached_property
     def _console(self) -> "Console":
         from rich.console import Console
 
-        console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-        console.on_broken_pipe = _fall_silent  # type: ignore[method-assign]
-        return console
+        return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def step(self, text: str) -> None:
-        with self._lock:
-            if not self._console.is_interactive:
-                self.say(f"{text}...")
-                return
+        if not (sys.stderr.isatty() and self._console.is_interactive):
+            self.say(f"{text}...")
+        elif os.getpid() == self._pid:  # A forked worker may find the spinner's lock held for ever.
             self._progress = self._progress or self._spinner()
             self._progress.update(self._progress.task_ids[0], description=plain(text))
 
     def say(self, text: str, style: str | None = None) -> None:
         try:
-            self._console.print(plain(text), style=style)
+            if sys.stderr.isatty():
+                self._console.print(plain(text), style=style)
+            else:  # A log needs no colour, and is spared the time that Rich takes to load.
+                print(plain(text), file=sys.stderr, flush=True)
         except OSError:
-            _fall_silent()
+            # A closed pipe or a log on a full disk must not cut a run short, nor stop its notices.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
     def warn(self, text: str) -> None:
         self.say(text, "yellow")
@@ -77,15 +82,8 @@ class Terminal:
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         """Aligned columns, never wrapped or cut. Rich's tables take seconds over a long list."""
-        from rich.cells import cell_len
-
-        cells = [[plain(" ".join(str(cell).split())) for cell in row] for row in (header, *rows)]
-        widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-        lines = (
-            "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=True))
-            for row in cells
-        )
-        self.out("\n".join(line.rstrip() for line in lines))
+        columns = [_padded(list(map(str, column))) for column in zip(header, *rows, strict=True)]
+        self.out("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)))
 
     def csv(self, text: str) -> None:
         self.rest()

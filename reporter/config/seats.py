@@ -1,11 +1,12 @@
 """The `seats` and `blocs` tables of a series: how votes become seats, and who adds up with whom."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, Field, model_validator
 
-from reporter.config.base import Problem, Table, nearest
+from reporter.config.base import Problem, Table, config_error, nearest
 
 if TYPE_CHECKING:
     import numpy as np
@@ -96,7 +97,7 @@ class Seats(Table):
 
 
 def check_seats(series: "Series") -> None:
-    """Refuse names that are not the series' parties, and a rule that real seats contradict."""
+    """Refuse names that are not the series' parties."""
     question, rule = series.question, series.seats
     if rule and not (question.electoral and question.remainder):
         raise Problem("seats", message='seats need every party\'s vote: model = "primary"')
@@ -114,8 +115,21 @@ def check_seats(series: "Series") -> None:
     for number, election in enumerate(series.elections):
         key = ("elections", number, "seats")
         _check_parties(series, election.seats.keys() - {question.remainder}, *key)
-        if rule and rule.total and election.seats and (fault := _fault(series, rule, election)):
-            raise Problem(*key, message=fault)
+        lacking = [p for p in question.named if election.seats.get(p) and p not in election.result]
+        if rule and rule.total and lacking:
+            message = "won seats, so give its share of the vote in this election's result"
+            raise Problem(*key, message=f"{lacking[0]!r} {message}")
+
+
+def check_recounts(every_series: Mapping[str, "Series"], folder: Path | None = None) -> None:
+    """Refuse a rule that real seats contradict.
+
+    Counting needs NumPy, so this is left out of reading the config, which every command does.
+    """
+    for name, series in every_series.items():
+        for number, election in enumerate(series.elections):
+            if fault := _why_far_out(series, election):
+                raise config_error(("series", name, "elections", number, "seats"), fault, folder)
 
 
 def _check_parties(series: "Series", names: Iterable[str], *key: str | int) -> None:
@@ -145,12 +159,11 @@ def misplaced(counted: Mapping[str, int], real: Mapping[str, int]) -> int:
     return max(sum(gap for gap in gaps if gap > 0), -sum(gap for gap in gaps if gap < 0))
 
 
-def _fault(series: "Series", rule: Seats, election: "Election") -> str | None:
+def _why_far_out(series: "Series", election: "Election") -> str | None:
     """Why the rule cannot be the one that gave this election's seats, if it cannot."""
-    assert rule.total
-    real, named = election.seats, series.question.named
-    if lacking := [p for p in named if real.get(p) and p not in election.result]:
-        return f"{lacking[0]!r} won seats, so give its share of the vote in this election's result"
+    rule, real = series.seats, election.seats
+    if not (rule and rule.total and real):
+        return None
     counted = recount(series, election)
     pairs = {party: (seats, real.get(party, 0)) for party, seats in counted.items()}
     misjudged = [

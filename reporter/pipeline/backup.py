@@ -3,18 +3,21 @@
 import os
 import sqlite3
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from reporter.config.base import FILE
 from reporter.errors import ConfigError
 from reporter.pipeline.copies import mark_restored
+from reporter.pipeline.files import flush
 from reporter.pipeline.session import Session, pages_of
 from reporter.render.look import look_files
 from reporter.store import editions
 from reporter.store.database import STORE
+
+COMPRESSED_ALREADY = (".png", ".pdf", ".woff2")
 
 
 def back_up(session: Session, target: Path) -> None:
@@ -23,24 +26,29 @@ def back_up(session: Session, target: Path) -> None:
         raise ConfigError(f"{target} exists already. Give a new name, such as backup-2.zip.")
     if not target.parent.is_dir():
         raise ConfigError(f"There is no folder {target.parent}. Make it, or give another path.")
-    folder = session.tracker.folder
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
-        store, archive = Path(scratch, "store"), Path(scratch, "archive")
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as name:
+        store, archive = Path(name, "store"), Path(name, "archive")
         with closing(sqlite3.connect(store)) as copy:
             session.db.backup(copy)
             with copy:
                 mark_restored(copy)
-        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as out:
-            out.write(store, STORE)
-            for file in sorted({Path(os.path.normpath(file)) for file in _files(session)}):
-                if not file.is_relative_to(folder):
-                    session.voice.warn(
-                        f"{file} is outside the tracker, so it is not in the backup."
-                    )
-                elif file.is_file():
-                    out.write(file, file.relative_to(folder))
+        _write_zip(session, store, archive)
+        flush(archive.parent)
         archive.rename(target)
-    session.voice.say(f"Backed up to {target}. To restore, unzip it into an empty folder.")
+    session.console.say(f"Backed up to {target}. To restore, unzip it into an empty folder.")
+
+
+def _write_zip(session: Session, store: Path, archive: Path) -> None:
+    folder = session.tracker.folder
+    # The least compression is three times as quick as the usual, and nearly as small.
+    with ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as out:
+        out.write(store, STORE)
+        for file in sorted({Path(os.path.normpath(file)) for file in _files(session)}):
+            if not file.is_relative_to(folder):
+                session.console.warn(f"{file} is outside the tracker, so it is not in the backup.")
+            elif file.is_file():
+                method = ZIP_STORED if file.suffix in COMPRESSED_ALREADY else ZIP_DEFLATED
+                out.write(file, file.relative_to(folder), method)
 
 
 def _files(session: Session) -> Iterator[Path]:
@@ -49,5 +57,5 @@ def _files(session: Session) -> Iterator[Path]:
     yield from (tracker.folder / source.path for source in tracker.sources if source.path)
     yield from look_files(tracker)
     yield from (tracker.folder / tracker.report.commentary).glob("*.md")
-    for entry in (*editions.published(session.db), *editions.drafts(session.db)):
+    for entry in editions.every(session.db):
         yield from pages_of(tracker, entry).rglob("*")

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from reporter.config import Tracker
+from reporter.config import Series, Tracker
 from reporter.config.base import FILE
+from reporter.config.seats import check_recounts, misplaced, recount
 from reporter.config.sources import named
 from reporter.errors import ReporterError
 from reporter.pipeline.faults import why_unsettled
 from reporter.pipeline.manifest import check_site
-from reporter.pipeline.session import SITE, Voice, local_date
+from reporter.pipeline.session import Console, local_date
 from reporter.pipeline.sources import LISTED
 from reporter.pipeline.stages import Stages
 from reporter.polls.ingest import check_source
@@ -29,37 +30,52 @@ def why_contact(tracker: Tracker) -> str:
     )
 
 
+def _how_near(series: Series, total: int) -> str:
+    """How well the series' rule gives the seats that were really won."""
+    lines = [
+        f"on the result of {election.date}, the rule misplaces "
+        f"{misplaced(recount(series, election), election.seats)} of {total} seats"
+        for election in series.elections
+        if election.seats
+    ]
+    return "\n".join(lines) or "the rule is untried. Give a past election its `seats` to try it"
+
+
 def check_tracker(
-    tracker: Tracker, voice: Voice, stages: Stages, *, offline: bool = False
+    tracker: Tracker, console: Console, stages: Stages, *, offline: bool = False
 ) -> Iterator[tuple[str, bool, str]]:
     """For each part: its name, whether it works, and what was found. Bad config raises."""
+    check_recounts(tracker.series, tracker.folder)
     channels = stages.load_channels(tracker)
     for warning in filter(None, (*check_look(tracker), why_contact(tracker))):
-        voice.warn(warning)
+        console.warn(warning)
     today = local_date(tracker, stages.clock())
     unsettled = why_unsettled(tracker)
     summary = f"series {', '.join(tracker.series)}; time zone {tracker.zone}"
     yield FILE, not unsettled, unsettled or summary
+    for name, series in tracker.series.items():
+        if series.seats and series.seats.total:
+            yield f"seats of {name}", True, _how_near(series, series.seats.total)
 
     try:
         if reason := why_read_only(tracker.folder):
             raise ReporterError(reason)
         with closing(connect(tracker.folder)) as db:
-            check_site(tracker.folder, editions.published(db))
-        yield f"{SITE}/", True, "reporter may write it"
+            check_site(tracker, editions.published(db))
+        yield "site/", True, "reporter may write it"
     except ReporterError as error:
-        yield f"{SITE}/", False, str(error)
+        yield "site/", False, str(error)
 
     for name, source in named(tracker.sources).items():
         if offline and source.remote:
             yield name, True, "skipped, offline"
             continue
-        voice.step(f"Reading {name}")
+        console.step(f"Reading {name}")
         report = check_source(tracker, source, today=today)
         held = [f"held: {change}" for change in report.held[-LISTED:]]
         found = [f"{report.polls:,} polls listed, {len(report.held):,} held", *held, *report.notes]
-        yield name, not report.error, report.error or "\n         ".join(found)
+        yield name, not report.error, report.error or "\n".join(found)
 
     if channels:
-        voice.step("Trying the channels")
+        console.step("Trying the channels")
         yield from check(channels)

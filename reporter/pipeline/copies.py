@@ -45,7 +45,7 @@ def note_decisions(db: sqlite3.Connection, deliveries: Collection[int]) -> None:
 def resume(db: sqlite3.Connection) -> str:
     """Take the user's word that this copy is the one to go on with, and say what follows."""
     with db:
-        if lost := _unknown(db, [_fact(db, "seen_outside")]):
+        if lost := _newest_unknown(db, [_edition_fact(db, "seen_outside")]):
             facts.put(db, "given_up", json.dumps(lost))
             mark_restored(db)
             return (
@@ -65,16 +65,16 @@ def refuse_if_stale(session: Session) -> None:
     """
     db = session.db
     senders = [c for c in session.channels if c.carries("edition") or c.carries("site")]
-    if senders and not session.looked_outside:
-        from reporter.publish.page import latest_shown  # imports requests
+    if senders and not session.asked_services:
+        from reporter.publish.page import latest_shown  # It imports requests.
 
-        session.looked_outside = True
+        session.asked_services = True
         answers = [_ask(channel.latest_shown) for channel in senders]
         answers.append(_ask(lambda: latest_shown(session.tracker)))
-        if found := _unknown(db, answers):
+        if found := _newest_unknown(db, answers):
             with db:
                 facts.put(db, "seen_outside", json.dumps(found))
-    if found := _unknown(db, [_fact(db, "seen_outside")]):
+    if found := _newest_unknown(db, [_edition_fact(db, "seen_outside")]):
         raise ReporterError(
             f"Readers already have revision {found[1]} of an edition of {found[0]}, which {STORE} "
             "does not know. This copy of the tracker is out of date, and could send it twice. "
@@ -89,13 +89,13 @@ def _ask(question: Callable[[], Shown | None]) -> Shown | None:
     return None
 
 
-def _unknown(db: sqlite3.Connection, seen: Iterable[Shown | None]) -> Shown | None:
+def _newest_unknown(db: sqlite3.Connection, seen: Iterable[Shown | None]) -> Shown | None:
     """The newest of these that the store lacks, and that the user has not given up."""
     known = {(str(entry.date), entry.revision) for entry in editions.published(db)}
-    given_up = _fact(db, "given_up") or ("", 0)
+    given_up = _edition_fact(db, "given_up") or ("", 0)
     return max((one for one in seen if one and one not in known and one > given_up), default=None)
 
 
-def _fact(db: sqlite3.Connection, name: facts.Name) -> Shown | None:
+def _edition_fact(db: sqlite3.Connection, name: facts.Name) -> Shown | None:
     text = facts.get(db, name)
     return tuple(json.loads(text)) if text else None

@@ -1,26 +1,34 @@
-"""The digests that tell whether anything is new: today's, and that of the last edition."""
+"""The digests by which a run tells, without fitting, whether anything has changed."""
 
 import datetime as dt
+import hashlib
 import json
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from reporter.pipeline import pages
-from reporter.pipeline.decide import (
-    basis_digest,
-    digest,
-    inputs_digest,
-    place,
-    same_rules,
-    same_settings,
-)
+from reporter.config import Series, Tracker
+from reporter.pipeline.decide import Order
 from reporter.pipeline.session import Session
-from reporter.store import editions, facts
-from reporter.store.editions import Entry
+from reporter.store import facts
 from reporter.store.polls import last_change
+
+if TYPE_CHECKING:
+    from reporter.polls.table import Polls
+
+# The columns that the models read. A poll's link or source can change without making news.
+MODELLED = [
+    "series", "answer", "house", "method", "leader", "start", "end", "sample_size", "fresh",
+    "share",
+]  # fmt: skip
+# The settings of a series that only name things.
+LABELS: dict[str, Any] = {"title": True, "breaks": {"__all__": {"label"}}}
+
+
+class Digests(NamedTuple):
+    inputs: str  # of the polls and settings that decide the figures. A change in it is news.
+    listing: str  # of what else an edition lists: the unused polls, firms' names and reasons
 
 
 @cache
@@ -28,58 +36,55 @@ def this_release() -> str:
     return version("reporter")
 
 
-def present_inputs(session: Session, date: dt.date) -> str:
-    """The digest of inputs for an edition of `date`.
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
-    Judging a long record takes seconds, so the answer is kept while its materials stay the same.
+
+def present_digests(session: Session, date: dt.date) -> Digests:
+    """The digests for an edition of `date`, from the store and config as they stand.
+
+    Judging a long record takes seconds, so they are kept until something that they rest on changes.
     """
     tracker, db = session.tracker, session.db
     config = tracker.model_dump(mode="json", include={"sources", "polls"})
     series = [(n, s.known_by(date).model_dump(mode="json")) for n, s in tracker.series.items()]
     # A poll is held while it ends in the future, so today's date alone lets none in.
     cut_off = "" if date == session.today else str(date)
-    materials = digest(this_release(), last_change(db), config, series, cut_off)
-    if not (inputs := json.loads(facts.get(db, "last_digest") or "{}").get(materials)):
-        inputs = inputs_digest(tracker, session.polls(date), date)
-        with db:
-            facts.put(db, "last_digest", json.dumps({materials: inputs}))
-    return inputs
-
-
-def comparable(session: Session, entry: Entry) -> Entry:
-    """`entry`, with digests that differ from today's only if the polls or the config changed.
-
-    A release may judge the same polls differently, and an upgrade alone is no news. So a digest
-    that another release took is taken again, by today's rules, of the polls as they stood then.
-    """
-    if entry.release == this_release():
-        return entry
-    from reporter.polls.load import load_polls
-
-    tracker, db = session.tracker, session.db
-    then = pages.load_published(session, entry)
-    with _polls_as_after(db, entry.last_change):
-        polls = load_polls(tracker, db, entry.date)
-    if not (
-        same_settings(then.inputs.series, tracker.series, entry.date)
-        and same_rules(then.edition, tracker.polls, polls)
-    ):
-        return entry  # the user's own change is news, and they may yet undo it
-    order = place(entry.kind, entry.date, editions.current(db), then.edition.correction)
-    basis = basis_digest(tracker, polls, order) if entry.state == "draft" else entry.basis
+    key = digest(this_release(), last_change(db), config, series, cut_off)
+    if kept := json.loads(facts.get(db, "digests") or "{}").get(key):
+        return Digests(*kept)
+    digests = digests_of(tracker, session.polls(date), date)
     with db:
-        inputs = inputs_digest(tracker, polls, entry.date)
-        return editions.redigested(db, entry, this_release(), inputs, basis)
+        facts.put(db, "digests", json.dumps({key: digests}))
+    return digests
 
 
-@contextmanager
-def _polls_as_after(db: sqlite3.Connection, change: int) -> Iterator[None]:
-    """Hide the later changes from this connection. A temporary view shadows a table of its name."""
-    db.execute(
-        "CREATE TEMP VIEW poll_revisions AS"
-        f" SELECT * FROM main.poll_revisions WHERE id <= {change:d}"
-    )
-    try:
-        yield
-    finally:
-        db.execute("DROP VIEW temp.poll_revisions")
+def digests_of(tracker: Tracker, polls: "Polls", date: dt.date) -> Digests:
+    used = polls["status"] == "used"
+    settings = modelled_settings(tracker.series, date)
+    inputs = digest(tracker.headline, settings, _lines(polls.loc[used, MODELLED]))
+    unused = _lines(polls.loc[~used, [*MODELLED, "status"]])
+    remarks = polls[["series", "house", "end", "pollster", "reason"]].drop_duplicates()
+    return Digests(inputs, digest(unused, _lines(remarks)))
+
+
+def _lines(table: "Polls") -> list[str]:
+    """A table as plain text, which neither its order nor an upgrade of pandas will change."""
+    numbers = table.astype(dict.fromkeys(table.select_dtypes("number"), float))
+    text = numbers.to_csv(index=False, header=False, float_format="%.4f", date_format="%Y-%m-%d")
+    return sorted(text.splitlines())
+
+
+def modelled_settings(series: Mapping[str, Series], date: dt.date) -> dict[str, dict[str, Any]]:
+    """The settings that decide the figures of `date`. A default counts as left out."""
+    return {
+        name: own.known_by(date).model_dump(mode="json", exclude=LABELS, exclude_defaults=True)
+        for name, own in series.items()
+    }
+
+
+def basis_digest(tracker: Tracker, order: Order, digests: Digests) -> str:
+    """A digest of all that an edition is built from, to tell whether a draft is still current."""
+    neighbours = [entry and entry.id for entry in (order.previous, order.revises)]
+    settings = [series.model_dump(mode="json") for series in tracker.series.values()]
+    return digest(order.kind, order.note, neighbours, settings, digests)

@@ -57,7 +57,7 @@ def _explain(error: BaseException) -> str:
 
 
 def _explain_store(error: sqlite3.Error) -> str:
-    match getattr(error, "sqlite_errorcode", 0) & 0xFF:  # the rest of the code is detail
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:  # The higher bits only add detail.
         case sqlite3.SQLITE_FULL:
             return DISK_FULL
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:

@@ -4,44 +4,41 @@ import ctypes
 import os
 import shutil
 import sys
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-AT_FDCWD = -100
-RENAME_EXCHANGE = 2
+from reporter.paths import files_under
+
+SYNCS_AT_ONCE = 16
+AT_FDCWD, RENAME_EXCHANGE = -100, 2  # from Linux's headers, for renameat2
 
 
 def flush(folder: Path) -> None:
     """Force a folder's contents to disk, before anything is made to depend on them."""
-    if sys.platform == "win32":  # it can sync neither a folder nor a file opened for reading
+    if sys.platform == "win32":  # It can sync neither a folder nor a file opened for reading.
         return
-    for path in (*folder.rglob("*"), folder, folder.parent):
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    # The disk commits together the requests that wait together, which is several times as quick.
+    with ThreadPoolExecutor(SYNCS_AT_ONCE) as pool:
+        list(pool.map(_sync, (*folder.rglob("*"), folder, folder.parent)))
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def file_sizes(folder: Path) -> dict[str, int]:
-    """The size of every file under a folder, which may be absent, by its path from there."""
-    sizes: dict[str, int] = {}
-    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                inner = file_sizes(Path(entry.path))
-                sizes |= {f"{entry.name}/{name}": size for name, size in inner.items()}
-            elif entry.is_file():
-                sizes[entry.name] = entry.stat().st_size
-    return sizes
+    return {name: status.st_size for name, status in files_under(folder).items()}
 
 
 def copy_folder(source: Path, target: Path) -> None:
     """Unlike `shutil.copytree`, this stops at the first error and keeps its cause."""
-    for file in filter(Path.is_file, source.rglob("*")):
-        copy = target / file.relative_to(source)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, copy)
+    for name in files_under(source):
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source / name, target / name)
 
 
 def replace_folder(new: Path, target: Path) -> None:

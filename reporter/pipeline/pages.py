@@ -7,7 +7,7 @@ from pathlib import Path
 from reporter.config import Tracker
 from reporter.edition import Edition
 from reporter.edition.inputs import Inputs, Published
-from reporter.pipeline.decide import digest
+from reporter.pipeline.digests import digest
 from reporter.pipeline.files import file_sizes, flush, remove, replace_folder
 from reporter.pipeline.session import Session, pages_of
 from reporter.render.look import check_look, look_files
@@ -29,46 +29,50 @@ def look_digest(tracker: Tracker) -> str:
 def check_style(session: Session) -> None:
     """Stop for a template or phrase that does not parse, and pass on any warnings."""
     for warning in check_look(session.tracker):
-        session.voice.warn(warning)
+        session.console.warn(warning)
 
 
 def load(session: Session, entry: Entry) -> Edition:
     return Edition.from_json(editions.text(session.db, entry))
 
 
+def inputs_json(session: Session, entry: Entry) -> str:
+    """What the edition's fits were made from. Release 0.1 kept that only inside the edition."""
+    stored = editions.inputs_text(session.db, entry)
+    return stored or Inputs.of_format_1(editions.text(session.db, entry)).to_json()
+
+
 def load_inputs(session: Session, entry: Entry) -> Inputs:
-    if text := editions.inputs_text(session.db, entry):
-        return Inputs.from_json(text)
-    return Inputs.of_format_1(editions.text(session.db, entry))
+    return Inputs.from_json(inputs_json(session, entry))
 
 
 def load_published(session: Session, entry: Entry) -> Published:
     return Published(load(session, entry), load_inputs(session, entry))
 
 
-def draw(session: Session, edition: Edition) -> str:
+def draw(session: Session, edition: Edition, pdf_later: bool = False) -> str:
     """Render an edition into a new folder, and return its name for the store to take up."""
-    session.voice.step(f"Drawing the charts, pages and PDF for {edition.date}")
+    session.console.step(f"Drawing the edition of {edition.date}")
     name = f"{edition.date}-r{edition.revision}-{secrets.token_hex(4)}"
     folder = session.tracker.folder / EDITIONS / name
     folder.parent.mkdir(exist_ok=True)
     try:
-        warnings = session.stages.render_edition(edition, session.tracker, folder)
+        warnings = session.stages.render_edition(edition, session.tracker, folder, pdf_later)
         flush(folder)
     except BaseException:
-        remove(folder)  # on a full disk, this leaves room to record the fault
+        remove(folder)  # On a full disk, this leaves room to record the fault.
         raise
     for warning in warnings:
-        session.voice.warn(warning)
+        session.console.warn(warning)
     return name
 
 
-def redraw(session: Session, entry: Entry) -> Entry:
+def redraw(session: Session, entry: Entry) -> None:
     """Draw a stored edition again in the present style. Nothing is fitted."""
     look = look_digest(session.tracker)
     pages = draw(session, load(session, entry))
     with session.db:
-        return editions.redrawn(session.db, entry, look, pages)
+        editions.update(session.db, entry, look=look, pages=pages)
 
 
 def is_drawn(folder: Path) -> bool:
@@ -78,7 +82,7 @@ def is_drawn(folder: Path) -> bool:
     return {"index.html", "edition.json"} <= sizes.keys() and all(filled)
 
 
-def restore(session: Session, entry: Entry) -> Path:
+def drawn_folder(session: Session, entry: Entry) -> Path:
     """An edition's folder, which is drawn again from the store if it was deleted or emptied."""
     folder = pages_of(session.tracker, entry)
     if not is_drawn(folder):
@@ -88,8 +92,7 @@ def restore(session: Session, entry: Entry) -> Path:
 
 def sweep(session: Session) -> None:
     """Delete the folders of replaced drafts, of earlier styles and of runs that died."""
-    entries = (*editions.published(session.db), *editions.drafts(session.db))
-    kept = {entry.pages for entry in entries}
+    kept = {entry.pages for entry in editions.every(session.db)}
     for folder in (session.tracker.folder / EDITIONS).glob("????-??-??-r*"):
         if folder.name not in kept:
             remove(folder)

@@ -19,20 +19,18 @@ from reporter.store.runs import Outcome
 
 if TYPE_CHECKING:
     from reporter.polls.table import Polls
-    from reporter.publish.channels import Channel
-
-SITE = "site"
+    from reporter.publish.channel import Channel
 
 
 class Busy(ReporterError):
     """Another run holds the tracker."""
 
 
-class Voice(Protocol):
-    """Where messages go. All text is plain."""
+class Console(Protocol):
+    """Where messages for the user go. All text is plain."""
 
     def step(self, text: str) -> None:
-        """What is being worked on. It may be called from any thread."""
+        """Say what is being worked on."""
 
     def say(self, text: str) -> None: ...
 
@@ -53,8 +51,10 @@ class Session:
     tracker: Tracker
     db: sqlite3.Connection
     channels: "list[Channel]"
-    voice: Voice
+    console: Console
     stages: Stages
+    dry: bool = False  # It may make a draft, but publishes and sends nothing.
+    attended: bool = True  # A person started it, and not the schedule.
     run: int = 0  # its number in the log of runs
     outcome: Outcome = "done"
     faults: list[str] = field(default_factory=list)
@@ -62,7 +62,7 @@ class Session:
     # process may simply die.
     sending: bool = False
     stop: threading.Event = field(default_factory=threading.Event)
-    looked_outside: bool = False  # for editions that the store does not know
+    asked_services: bool = False  # whether they have editions that the store does not know
     judged: "dict[tuple[dt.date, int], Polls]" = field(default_factory=dict)
 
     def polls(self, date: dt.date) -> "Polls":
@@ -83,20 +83,23 @@ class Session:
 
     def fault(self, text: str, *, retry: bool) -> None:
         """Report something that failed and may pass (`retry`), or that only a person can settle."""
-        self.voice.warn(text)
+        self.console.warn(text)
         self.faults.append(text)
-        self.outcome = "failed" if retry or self.outcome == "failed" else "waiting"
+        if self.outcome != "failed":
+            self.outcome = "failed" if retry else "waiting"
 
 
 @contextmanager
-def open_session(tracker: Tracker, voice: Voice, stages: Stages) -> Iterator[Session]:
+def open_session(
+    tracker: Tracker, console: Console, stages: Stages, *, dry: bool = False, attended: bool = True
+) -> Iterator[Session]:
     channels = stages.load_channels(tracker)
     with locked(tracker), closing(connect(tracker.folder)) as db:
-        yield Session(tracker, db, channels, voice, stages)
+        yield Session(tracker, db, channels, console, stages, dry, attended)
 
 
 @contextmanager
-def locked(tracker: Tracker, patience: float = 1) -> Iterator[None]:
+def locked(tracker: Tracker, timeout: float = 1) -> Iterator[None]:
     """Hold the tracker. The system frees the lock when a process dies, so none goes stale."""
     import filelock
 
@@ -104,7 +107,7 @@ def locked(tracker: Tracker, patience: float = 1) -> Iterator[None]:
         raise ReporterError(reason)
     lock = filelock.FileLock(tracker.folder / STATE / "run.lock")
     try:
-        lock.acquire(timeout=patience)
+        lock.acquire(timeout=timeout)
     except filelock.Timeout:
         raise Busy("Another run is working on this tracker. Try again when it ends.") from None
     try:
@@ -115,7 +118,7 @@ def locked(tracker: Tracker, patience: float = 1) -> Iterator[None]:
 
 def is_running(tracker: Tracker) -> bool:
     try:
-        with locked(tracker, patience=0):
+        with locked(tracker, timeout=0):
             return False
     except Busy:
         return True

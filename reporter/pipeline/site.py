@@ -6,11 +6,9 @@ link to them. The manifest goes last, so after a crash the next run does the sam
 """
 
 import filecmp
-import json
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from reporter.config import Tracker
 from reporter.pipeline import pages
@@ -19,18 +17,20 @@ from reporter.pipeline.files import copy_folder, file_sizes, flush, remove, repl
 from reporter.pipeline.manifest import (
     FORMAT,
     MANIFEST,
+    Manifest,
     by_date,
     check_site,
-    places,
     read_manifest,
     stale_dates,
-    top_is_lost,
+    subfolders,
+    top_is_whole,
 )
-from reporter.pipeline.session import SITE, Session
+from reporter.pipeline.session import Session
 from reporter.store import editions, facts
 from reporter.store.editions import Entry
 
-STAGING = ".incoming"  # inside the site, which may be a mount or a link to another disk
+STAGING = ".incoming"  # It is inside the site, which may be a mount or a link to another disk.
+# These lead readers to the rest, so they go into place last.
 ENTRY_POINTS = ("latest.json", "feed.xml", "index.html")
 
 
@@ -40,27 +40,28 @@ def feed_id(db: sqlite3.Connection, tracker: Tracker) -> str:
         from reporter.render.feed import first_feed_id
 
         with db:
-            facts.put(db, "feed_id", found := first_feed_id(tracker, tracker.folder / SITE))
+            facts.put(db, "feed_id", found := first_feed_id(tracker, tracker.site))
     return found
 
 
 def update_site(session: Session) -> None:
     tracker, published = session.tracker, editions.published(session.db)
-    check_site(tracker.folder, published)
+    check_site(tracker, published)
     if not published:
         return
-    site, revisions = tracker.folder / SITE, by_date(published)
-    found, staging = read_manifest(site), site / STAGING
+    site, revisions = tracker.site, by_date(published)
+    found, staging = read_manifest(tracker), site / STAGING
     drawn = {date: [entry.pages for entry in entries] for date, entries in revisions.items()}
-    wanted = {"format": FORMAT, "look": pages.look_digest(tracker), "editions": drawn}
+    wanted = Manifest(format=FORMAT, look=pages.look_digest(tracker), editions=drawn)
     stale = stale_dates(tracker, revisions, found)
     remove(staging)
-    if not stale and found == found | wanted and not top_is_lost(tracker, found):
+    up_to_date = (found.look, found.editions) == (wanted.look, wanted.editions)
+    if up_to_date and not stale and top_is_whole(tracker, found):
         return
 
-    if not found:  # as in a fresh checkout, whose site would then replace a newer one
+    if not found.format:  # This may be a fresh checkout, whose site would replace a newer one.
         refuse_if_stale(session)
-    session.voice.step("Updating the site")
+    session.console.step("Updating the site")
     site.mkdir(exist_ok=True)
     (site / MANIFEST).touch()
     staging.mkdir()
@@ -75,36 +76,43 @@ def update_site(session: Session) -> None:
 
 
 def _stage_edition(session: Session, revisions: list[Entry], folder: Path) -> None:
-    for place, entry in places(revisions).items():
-        copy_folder(pages.restore(session, entry), folder / place)
-        if place:
-            session.stages.mark_superseded(folder / place, session.tracker)
+    for subfolder, entry in subfolders(revisions).items():
+        copy_folder(pages.drawn_folder(session, entry), folder / subfolder)
+        if subfolder:
+            session.stages.mark_superseded(folder / subfolder, session.tracker)
     flush(folder)
 
 
-def _place_top(session: Session, found: dict[str, Any], wanted: dict[str, Any]) -> None:
+def _place_top(session: Session, found: Manifest, wanted: Manifest) -> None:
     """Move what was drawn outside the dated folders into place, and remove what no longer is."""
-    site = session.tracker.folder / SITE
-    staging, before = site / STAGING, found.get("files", {})
-    files = {name: size > 0 for name, size in sorted(file_sizes(staging).items())}
+    site, staging = session.tracker.site, session.tracker.site / STAGING
+    wanted.files = {name: size > 0 for name, size in sorted(file_sizes(staging).items())}
     changed = []
-    for name in sorted(files, key=lambda name: (name in ENTRY_POINTS, name == "index.html")):
+    for name in sorted(wanted.files, key=lambda name: (name in ENTRY_POINTS, name == "index.html")):
         target = site / name
         if target.is_file() and filecmp.cmp(staging / name, target, shallow=False):
             (staging / name).unlink()
             continue
         changed.append(name)
-        if found and name not in before and name.endswith("/index.html") and target.is_file():
+        is_users = found.format and name not in found.files and target.is_file()
+        if is_users and name.endswith("/index.html"):
             kept = target.rename(target.with_name(f"index-{session.run}.html"))
-            session.voice.warn(f"reporter now writes {target}. The page that was there is {kept}.")
-    (staging / MANIFEST).write_text(json.dumps(wanted | {"files": files}, indent=1), "utf-8")
+            session.console.warn(
+                f"reporter now writes {target}. The page that was there is {kept}."
+            )
+    (staging / MANIFEST).write_text(wanted.model_dump_json(indent=1), "utf-8")
     flush(staging)
     for name in changed:
         (site / name).parent.mkdir(parents=True, exist_ok=True)
         (staging / name).replace(site / name)
-    for name in before.keys() - files.keys():
+    _remove_retired(site, found.files.keys() - wanted.files.keys())
+    (staging / MANIFEST).replace(site / MANIFEST)
+
+
+def _remove_retired(site: Path, names: set[str]) -> None:
+    for name in names:
+        # A manifest may come with a checkout, so it is not trusted to stay inside the site.
         if (site / name).resolve().is_relative_to(site.resolve()):
             (site / name).unlink(missing_ok=True)
-            with suppress(OSError):  # it still holds other files
+            with suppress(OSError):  # The folder still holds other files.
                 (site / name).parent.rmdir()
-    (staging / MANIFEST).replace(site / MANIFEST)

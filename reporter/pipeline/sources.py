@@ -10,13 +10,12 @@ from reporter.store import faults
 LISTED = 10  # changes of each kind; `reporter polls` has the rest
 
 
-def update_polls(
-    session: Session, *, offline: bool, accept: Collection[str] = (), notify: bool = True
-) -> list[str]:
+def update_polls(session: Session, *, offline: bool, accept: Collection[str] = ()) -> list[str]:
     """Ingest every source, and return the names of those that are broken."""
-    session.voice.step("Reading the sources")
+    session.console.step("Reading the sources")
     db = session.db
     reports = ingest(session.tracker, db, today=session.today, offline=offline, accept=accept)
+    # A fault's key is its source's name, with a second line for what is not the whole source's.
     earlier, found = faults.standing(db, "source"), {}
     for report in reports:
         name = report.source
@@ -24,19 +23,21 @@ def update_polls(
             found[name] = describe(report)
             session.fault(found[name], retry=True)
         else:
-            session.voice.say(describe(report))
+            session.console.say(describe(report))
         for stall in report.stalled:
             found[f"{name}\nheld {stall.series}"] = str(stall)
-            if notify:
-                session.fault(str(stall), retry=False)
+            if session.dry:
+                session.console.warn(str(stall))
             else:
-                session.voice.warn(str(stall))
+                session.fault(str(stall), retry=False)
         if quiet := report.quiet:
             found[f"{name}\nquiet"] = str(quiet)
-            session.voice.warn(str(quiet))
-        if report.skipped or report.error:  # nothing has been learnt to end its other faults
+            session.console.warn(str(quiet))
+        if report.skipped or report.error:  # Nothing has been learnt to end its other faults.
             found = {k: text for k, text in earlier.items() if k.split("\n")[0] == name} | found
-    notices.set_standing(db, session.channels if notify else (), "source", found, session.clock())
+    notices.set_standing(
+        db, () if session.dry else session.channels, "source", found, session.clock()
+    )
     return [report.source for report in reports if report.error]
 
 
@@ -54,7 +55,7 @@ def describe(report: SourceReport) -> str:
     counts = ", ".join(f"{len(changes):,} {kind}" for kind, changes in kinds.items() if changes)
     lines = [f"{report.source}: {counts or 'no change'} ({report.polls:,} listed)."]
     for kind, changes in kinds.items():
-        if kind != "new" or len(changes) <= LISTED:  # a first load is no news
+        if kind != "new" or len(changes) <= LISTED:  # A first load is not worth listing.
             lines += [f"{kind}: {change}" for change in changes[-LISTED:]]
             if len(changes) > LISTED:
                 lines.append(f"{kind}: {len(changes) - LISTED:,} more; see `reporter polls`")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Stages:
-    """The real ones. Each is imported when it is first needed."""
+    """The real stages. Each is imported when it is first needed."""
 
     def clock(self) -> dt.datetime:
         return dt.datetime.now(dt.UTC)
@@ -28,10 +28,12 @@ class Stages:
 
         return build_edition(tracker, polls, **details)
 
-    def render_edition(self, edition: "Edition", tracker: "Tracker", folder: Path) -> list[str]:
+    def render_edition(
+        self, edition: "Edition", tracker: "Tracker", folder: Path, pdf_later: bool
+    ) -> list[str]:
         from reporter.render.edition import render_edition
 
-        return render_edition(edition, tracker, folder)
+        return render_edition(edition, tracker, folder, pdf_later=pdf_later)
 
     def render_index(
         self, tracker: "Tracker", site: Path, out: Path, feed_id: str, draft: Path | None = None

@@ -7,40 +7,38 @@ from contextlib import suppress
 from reporter.edition.upgrades import upgrade_edition
 from reporter.pipeline import pages
 from reporter.pipeline.copies import mark_restored
-from reporter.pipeline.session import SITE, Session, pages_of
+from reporter.pipeline.session import Session, pages_of
 from reporter.pipeline.site import feed_id
 from reporter.store import editions, facts
+from reporter.store.database import STORE
 
 
 def finish_upgrade(session: Session) -> None:
     tracker, db = session.tracker, session.db
     _keep_feed_id(session)
-    leaking = [
-        entry
-        for entry in (*editions.published(db), *editions.drafts(db))
-        if _shows_an_address(editions.text(db, entry))
-    ]
+    leaking = [entry for entry in editions.every(db) if _shows_an_address(editions.text(db, entry))]
     with db:
         # Under a name that no folder has, an edition is drawn again before it is copied or sent,
         # its copy in site/ is replaced, and its old folder is swept away.
         renamed = [
-            editions.redrawn(db, entry, entry.look, f"{entry.pages}-{secrets.token_hex(2)}")
+            editions.update(db, entry, pages=f"{entry.pages}-{secrets.token_hex(2)}")
             for entry in leaking
         ]
         # That release did not mark its backups. They have no site/, nor has a git checkout.
-        bare = not any((tracker.folder / name).exists() for name in (SITE, ".git"))
+        bare = not (tracker.site.exists() or (tracker.folder / ".git").exists())
         if bare and editions.published(db):
             mark_restored(db)
         facts.forget(db, "unchecked_pages")
+    session.console.say(f"{STORE} has been upgraded, and release 0.1 can no longer open it.")
     if leaking:
-        session.voice.warn(
+        session.console.warn(
             "Earlier editions showed part of a source's address, so the next run draws "
             "them again without it. If that address is a private link, replace it: what was "
             "already sent, posted or pushed still shows it."
         )
     for entry in renamed:
         if entry.state == "draft":
-            pages.restore(session, entry)
+            pages.drawn_folder(session, entry)
 
 
 def _shows_an_address(edition: str) -> bool:

@@ -20,7 +20,7 @@ class Plan:
     """A report ingests, fits and publishes. A check only ingests and finishes deliveries."""
 
     action: Literal["report", "check"]
-    at: dt.datetime  # in UTC, where comparisons are safe from clock changes; due once it is past
+    at: dt.datetime  # It is in UTC, where comparisons are safe from clock changes.
     reason: str
 
     def describe(self, zone: dt.tzinfo) -> str:
@@ -69,7 +69,7 @@ def backoff(failures: int) -> dt.timedelta:
     """The wait after so many failed runs in a row. The first is tried again at the next look."""
     if failures == 1:
         return dt.timedelta(0)
-    return min(FIRST_WAIT * 2 ** min(failures - 2, 10), LONGEST_WAIT)
+    return FIRST_WAIT * min(2 ** (failures - 2), LONGEST_WAIT / FIRST_WAIT)
 
 
 def _slot_after(cron: str, moment: dt.datetime, zone: dt.tzinfo) -> dt.datetime:

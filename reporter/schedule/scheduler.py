@@ -19,7 +19,7 @@ from reporter.config import Tracker, load_tracker
 from reporter.pipeline.faults import EXPECTED, KILLED_REMEDY, explain
 from reporter.pipeline.manifest import is_whole
 from reporter.pipeline.release import notify_failure, notify_stoppage
-from reporter.pipeline.session import Busy, Voice, is_running, open_session
+from reporter.pipeline.session import Busy, Console, is_running, open_session
 from reporter.pipeline.stages import Stages
 from reporter.schedule.plan import plan_next
 from reporter.store import runs
@@ -31,19 +31,19 @@ INSPECT_SITE_EVERY = dt.timedelta(minutes=5)
 
 class Scheduler:
     def __init__(
-        self, tracker: Tracker, voice: Voice, stages: Stages, *, offline: bool = False
+        self, tracker: Tracker, console: Console, stages: Stages, *, offline: bool = False
     ) -> None:
-        stages.load_channels(tracker)  # bad config stops it now, while someone is watching
+        stages.load_channels(tracker)  # Bad config stops it now, while someone is watching.
         self.tracker = tracker  # the last sound config
-        self.voice = voice
+        self.console = console
         self.stages = stages
         self.next_inspection = stages.clock()
         # -P: a folder named like one of our modules must not be imported in its place.
         self.command = [sys.executable, "-P", "-m", "reporter", "run", "--due"]
         self.command += ["--offline"] if offline else []
-        self.stopping = False  # not an Event, whose lock a signal's handler could find held
+        self.stopping = False  # An Event has a lock, which a signal's handler could find held.
         self.child: subprocess.Popen[bytes] | None = None
-        self.said = ""
+        self.last_said = ""
 
     def serve(self) -> None:
         """Run until SIGTERM or Ctrl-C."""
@@ -62,28 +62,28 @@ class Scheduler:
         clock.start()
         while not self.stopping:
             time.sleep(0.25)
-        clock.shutdown()  # waits for the run
-        self.voice.say("Stopped.")
+        clock.shutdown()  # This waits for the run.
+        self.console.say("Stopped.")
 
     def look(self) -> None:
         """Start a run if one is due. The config is read anew, so an edit needs no restart."""
         try:
             if self.is_due() and not self.stopping:
                 self.run()
-                self.is_due()  # says what is next
+                self.is_due()  # This says what is next.
         except EXPECTED as error:
             self.complain(explain(error))
 
     def complain(self, fault: str) -> None:
         """A broken config cannot say where notices go, so the last sound one does."""
-        if fault != self.said:
+        if fault != self.last_said:
             text = f"Nothing runs until this is mended. {fault}"
-            notify_stoppage(self.tracker, self.voice, self.stages, text)
+            notify_stoppage(self.tracker, self.console, self.stages, text)
         self.say_once(fault)
 
     def is_due(self) -> bool:
         tracker = load_tracker(self.tracker.folder)
-        self.stages.load_channels(tracker)
+        self.stages.load_channels(tracker)  # The channels' tables are checked only here.
         self.tracker = tracker
         if is_running(tracker):
             return False
@@ -100,25 +100,24 @@ class Scheduler:
 
     def run(self) -> None:
         started = self.stages.clock()
-        # In a group of its own, so that stopping it reaches its workers and nothing else.
+        # It gets a process group of its own, so that stopping it reaches its workers too.
         self.child = subprocess.Popen(self.command, cwd=self.tracker.folder, start_new_session=True)
         if self.stopping:
             self.stop()
         status = self.child.wait()
-        self.child, self.said = None, ""
+        self.child, self.last_said = None, ""
         if status < 0 and not self.stopping:
             self.report_killed(-status, started)
 
     def report_killed(self, number: int, started: dt.datetime) -> None:
         """Record what the run could not, so that it shows in `status` and is retried ever later."""
         text = f"The run was killed by signal {number}, and will be tried again. {KILLED_REMEDY}"
-        self.voice.warn(text)
-        with suppress(Busy), open_session(self.tracker, self.voice, self.stages) as session:
+        self.console.warn(text)
+        with suppress(Busy), open_session(self.tracker, self.console, self.stages) as session:
             own = [run for run in runs.history(session.db) if run.started >= started]
             dead = next((run.id for run in own if run.interrupted), None)
-            runs.finish(
-                session.db, dead or runs.start(session.db, "start", started), "failed", text
-            )
+            run = dead or runs.start(session.db, "start", started)  # It may have died unlogged.
+            runs.finish(session.db, run, "failed", text)
             notify_failure(session, text)
 
     def stop(self) -> None:
@@ -131,6 +130,6 @@ class Scheduler:
                     os.killpg(child.pid, signal.SIGTERM)
 
     def say_once(self, text: str) -> None:
-        if text != self.said:
-            self.voice.say(text)
-        self.said = text
+        if text != self.last_said:
+            self.console.say(text)
+        self.last_said = text

@@ -3,8 +3,9 @@
 import datetime as dt
 import sqlite3
 from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
+# A "new" edition is announced. An "archive" one was made for a past date, with --as-of.
 Kind = Literal["new", "archive", "correction"]
 
 
@@ -17,11 +18,11 @@ class Entry:
     kind: Kind
     inputs: str
     basis: str
-    look: str
-    pages: str
-    run: int
     release: str
     last_change: int
+    look: str = ""
+    pages: str = ""
+    run: int = 0
     state: Literal["draft", "published"] = "draft"
     held: str = ""
     review: Literal["", "previewed", "changed"] = ""
@@ -31,7 +32,7 @@ class Entry:
         return f"{self.date}, revision {self.revision}" if self.revision > 1 else str(self.date)
 
     def competes_with(self, date: dt.date, kind: Kind) -> bool:
-        """Whether this draft is for the same place: one for each date, and one that is news."""
+        """Whether a new draft replaces this one. Only one waits for each date, and one as news."""
         return self.date == date or self.kind == kind == "new"
 
 
@@ -47,6 +48,10 @@ def current(db: sqlite3.Connection) -> list[Entry]:
 
 def drafts(db: sqlite3.Connection) -> list[Entry]:
     return _entries(db, "draft")
+
+
+def every(db: sqlite3.Connection) -> list[Entry]:
+    return [*published(db), *drafts(db)]
 
 
 def text(db: sqlite3.Connection, entry: Entry) -> str:
@@ -73,32 +78,10 @@ def discard(db: sqlite3.Connection, draft: Entry) -> None:
     db.execute("DELETE FROM editions WHERE id = ? AND state = 'draft'", (draft.id,))
 
 
-def hold(db: sqlite3.Connection, draft: Entry, reasons: list[str], run: int) -> None:
-    held = "\n".join(reasons)
-    db.execute("UPDATE editions SET held = ?, run = ? WHERE id = ?", (held, run, draft.id))
-
-
-def mark_previewed(db: sqlite3.Connection, draft: Entry) -> None:
-    db.execute("UPDATE editions SET review = 'previewed' WHERE id = ?", (draft.id,))
-
-
-def publish(db: sqlite3.Connection, draft: Entry) -> None:
-    db.execute("UPDATE editions SET state = 'published' WHERE id = ?", (draft.id,))
-
-
-def redrawn(db: sqlite3.Connection, entry: Entry, look: str, pages: str) -> Entry:
-    db.execute("UPDATE editions SET look = ?, pages = ? WHERE id = ?", (look, pages, entry.id))
-    return replace(entry, look=look, pages=pages)
-
-
-def redigested(
-    db: sqlite3.Connection, entry: Entry, release: str, inputs: str, basis: str
-) -> Entry:
-    db.execute(
-        "UPDATE editions SET release = ?, inputs = ?, basis = ? WHERE id = ?",
-        (release, inputs, basis, entry.id),
-    )
-    return replace(entry, release=release, inputs=inputs, basis=basis)
+def update(db: sqlite3.Connection, entry: Entry, **columns: Any) -> Entry:
+    assignments = ", ".join(f"{column} = :{column}" for column in columns)
+    db.execute(f"UPDATE editions SET {assignments} WHERE id = :id", columns | {"id": entry.id})
+    return replace(entry, **columns)
 
 
 def _entries(db: sqlite3.Connection, state: str) -> list[Entry]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 Name = Literal[
     "feed_id",  # the Atom feed's id, which never changes
-    "last_digest",  # of the polls and settings, under a digest of all that it depends on
+    "digests",  # of the polls and settings, as JSON, under a digest of all that they rest on
     "restored",  # while nothing may be sent: the last delivery that the store knew when restored
     "seen_outside",  # the newest edition that readers have and the store lacks, as JSON
     "given_up",  # the last such edition that the user chose to go on without

@@ -17,6 +17,21 @@ HEAVY = {
     "numpy", "pandas", "scipy", "xarray", "arviz", "pymc", "nutpie", "stanli", "cmdstanpy",
     "matplotlib", "weasyprint", "requests", "apprise",
 }  # fmt: skip
+SEATS = """
+[series.votes]
+model = "primary"
+answers = ["Red", "Blue", "Others"]
+seats = { total = 100, method = "dhondt" }
+[[series.votes.elections]]
+date = 2025-01-01
+result = { Red = 60, Blue = 40 }
+seats = { Red = 62, Blue = 38 }
+"""
+
+
+def add_seats(office):
+    office.configure(SEATS)
+    office.edit('tpp.Blue = "Blue"', 'tpp.Blue = "Blue"\nvotes.Red = "Red"\nvotes.Blue = "Blue"')
 
 
 def imported_by(*arguments):
@@ -27,6 +42,7 @@ def imported_by(*arguments):
 
 def test_commands_with_nothing_to_do_import_no_model_or_chart_library(office):
     office.edit('[[publish]]\nkind = "test"', "")
+    add_seats(office)
     office("run --now")
     for command in ("--help", "status", "run --now", "run --due"):
         modules = imported_by(*command.split())
@@ -119,6 +135,16 @@ def test_check_tries_everything_and_stores_nothing(office):
     assert "No polls are stored" in office("polls").err
     (office.folder / "polls.csv").unlink()
     assert "FAILED polls.csv" in office("check", status=1).err
+
+
+def test_a_seats_rule_is_tried_by_check_and_before_any_fit(office):
+    add_seats(office)
+    assert "2025-01-01, the rule misplaces 2 of 100 seats" in office("check").err
+    office.edit("Red = 62, Blue = 38", "Red = 82, Blue = 18")
+    for command in ("check", "run --now", "seats", "fit"):
+        told = office(command, status=2).err
+        assert "line 18: series.votes.elections[1].seats: the seats rule is far out" in told
+    assert office.built == []
 
 
 def test_a_bug_is_reported_and_logged_without_its_secrets(office, monkeypatch, capsys):

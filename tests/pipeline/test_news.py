@@ -150,6 +150,27 @@ def test_commentary_goes_into_a_draft_freely_but_into_an_edition_only_as_a_revis
     assert "commentary" not in office("run --now").err.replace(str(office.folder), "")
 
 
+def test_redrawing_a_draft_judges_no_polls_and_leaves_its_pdf_until_it_is_wanted(
+    office, monkeypatch
+):
+    def make_pdf(folder):
+        if folder.name in office.pdfs_waiting:
+            office.pdfs_waiting.remove(folder.name)
+
+    for module in ("drafts", "gate"):
+        monkeypatch.setattr(f"reporter.pipeline.{module}.finish_pdf", make_pdf)
+    office("run --dry-run")
+    assert not office.pdfs_waiting
+    monkeypatch.delattr("reporter.polls.load.load_polls")
+    for command in ("run --dry-run", "approve"):
+        office.write("commentary/2026-03.md", f"Before {command}.")
+        assert "The PDF is made when" in office("run --dry-run").err
+        assert office.pdfs_waiting
+        office(command)
+        assert not office.pdfs_waiting
+    assert (len(office.built), len(office.drawn)) == (1, 3)
+
+
 def test_a_new_look_is_applied_with_no_refit_and_no_announcement(office):
     office("run --as-of 2026-01-20")
     office("run --now")
