@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Sequence
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -14,7 +15,6 @@ app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
-    pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
@@ -63,9 +63,12 @@ def reporter(
     """
 
 
+_parser = cache(lambda: typer.main.get_command(app))
+
+
 def execute(arguments: Sequence[str], stages: Stages | None = None) -> int:
     try:
-        app(list(arguments), prog_name="reporter", obj=stages or Stages())
+        _parser().main(list(arguments), prog_name="reporter", obj=stages or Stages())
     except SystemExit as end:
         return int(end.code or 0)
     except Exception as error:

@@ -7,13 +7,13 @@ import typer
 
 from reporter.cli.terminal import terminal
 
-SHOWN = 10
+SHOWN = 10  # of the latest runs, and of the latest deliveries
 
 
 def status(context: typer.Context) -> None:
     """Show the latest edition, faults, drafts, runs and deliveries."""
     from reporter.config import load_tracker
-    from reporter.pipeline.copies import RESTORED, is_restored
+    from reporter.pipeline.copies import restored_warning
     from reporter.pipeline.faults import why_unsettled
     from reporter.pipeline.session import is_running, pages_of
     from reporter.publish.notices import unrecorded
@@ -24,15 +24,15 @@ def status(context: typer.Context) -> None:
     tracker = load_tracker()
     with closing(connect(tracker.folder)) as db:
         archive, drafts, history = editions.current(db), editions.drafts(db), runs.history(db)
-        unsettled = outbox.deliveries(db, open_only=True)
-        recent = [row for row in outbox.deliveries(db, limit=SHOWN) if row not in unsettled]
+        open_rows = outbox.deliveries(db, open_only=True)
+        recent = [row for row in outbox.deliveries(db, limit=SHOWN) if row not in open_rows]
         read_only = why_read_only(tracker.folder)
         standing = [
             read_only or unrecorded(tracker.folder / STORE, "run"),
             *faults.standing(db, "run").values(),
             *faults.standing(db, "source").values(),
             why_unsettled(tracker),
-            RESTORED if is_restored(db) else "",
+            restored_warning(db, lambda: context.obj.load_channels(tracker)),
         ]
     now, zone = context.obj.clock(), tracker.zone
     plan = plan_next(tracker.schedule, zone, history, now)
@@ -64,11 +64,11 @@ def status(context: typer.Context) -> None:
             ("Started", "Run", "Outcome", "Detail"),
             [(when(r.started), r.command, outcome(r), r.message) for r in history[:SHOWN]],
         )
-    if deliveries := [*unsettled, *recent]:
+    if deliveries := [*open_rows, *recent]:
         terminal.out("")
         terminal.table(
             ("Delivery", "Updated", "What", "To", "State", "Detail"),
             [(d.id, when(d.updated_at), d.what, d.label, d.state, d.detail) for d in deliveries],
         )
-    if any(row.state in ("unknown", "failed") for row in unsettled):
+    if any(row.state in ("unknown", "failed") for row in open_rows):
         terminal.out("\nDecide each with `reporter resolve ID --sent`, `--retry` or `--skip`.")

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from reporter.errors import ReporterError
 from reporter.pipeline.session import Session
-from reporter.publish.channel import Shown
+from reporter.publish.channel import Channel, Shown
 from reporter.store import editions, facts, outbox
 from reporter.store.database import STORE
 
@@ -24,13 +24,19 @@ def mark_restored(db: sqlite3.Connection) -> None:
     hold_if_restored(db)
 
 
-def is_restored(db: sqlite3.Connection) -> bool:
+def _is_restored(db: sqlite3.Connection) -> bool:
     return facts.get(db, "restored") is not None
+
+
+def restored_warning(db: sqlite3.Connection, channels: Callable[[], Iterable[Channel]]) -> str:
+    """What to tell the user of a restored tracker, or "" if there is nothing to hold back."""
+    held = _is_restored(db) and any(channel.carries("edition") for channel in channels())
+    return RESTORED if held else ""
 
 
 def hold_if_restored(db: sqlite3.Connection, since: int = 0) -> None:
     """Put the pending deliveries after number `since` in doubt. The caller commits."""
-    if is_restored(db):
+    if _is_restored(db):
         outbox.doubt_pending(db, IN_DOUBT, since)
 
 
@@ -52,7 +58,7 @@ def resume(db: sqlite3.Connection) -> str:
                 f"The tracker goes on without the edition of {lost[0]}. The next one may repeat "
                 "it, so that will wait for `reporter resolve` before it is sent."
             )
-        if not is_restored(db):
+        if not _is_restored(db):
             return "Nothing was holding this tracker back."
         facts.forget(db, "restored")
     return "Editions made from now on will be sent."

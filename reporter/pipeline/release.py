@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 from reporter.config import Tracker
 from reporter.pipeline import pages
-from reporter.pipeline.copies import RESTORED, is_restored, refuse_if_stale
+from reporter.pipeline.copies import refuse_if_stale, restored_warning
 from reporter.pipeline.faults import EXPECTED, explain
 from reporter.pipeline.gate import how_to_release
 from reporter.pipeline.manifest import check_site
@@ -40,8 +40,9 @@ def logged_run(session: Session, command: str) -> Iterator[None]:
             _show_new(session, {entry.id for entry in already})
             notices.set_standing(session.db, session.channels, "run", {}, session.clock())
             _deliver(session)
-            if is_restored(session.db) and not session.faults:
-                session.console.warn(RESTORED)
+            warning = restored_warning(session.db, lambda: session.channels)
+            if warning and not session.faults:
+                session.console.warn(warning)
     except Exception as error:
         message = explain(error)
         with suppress(*EXPECTED):  # The store may be the very thing that failed.

@@ -81,6 +81,13 @@ def test_after_resume_a_restored_tracker_sends_as_before(office, back_up):
     assert "Nothing was holding" in office("resume").err
 
 
+def test_a_restored_tracker_that_sends_nothing_asks_nothing(office, back_up):
+    office.edit('[[publish]]\nkind = "test"', "")
+    office("run --now")
+    back_up()()
+    assert "reporter resume" not in office("run --now").err + office("status").out
+
+
 @pytest.fixture(params=["live site", "channel"])
 def stale(office, request, tmp_path):
     """A fresh checkout whose store does not know the April edition, which readers have."""
