@@ -4,6 +4,7 @@ import datetime as dt
 import hashlib
 import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from functools import cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,7 +13,7 @@ from reporter.config import Series, Tracker
 from reporter.pipeline.decide import Order
 from reporter.pipeline.session import Session
 from reporter.store import facts
-from reporter.store.polls import last_change
+from reporter.store.polls import last_change, poll_days, source_states
 
 if TYPE_CHECKING:
     from reporter.polls.table import Polls
@@ -46,17 +47,33 @@ def present_digests(session: Session, date: dt.date) -> Digests:
     Judging a long record takes seconds, so they are kept until something that they rest on changes.
     """
     tracker, db = session.tracker, session.db
-    config = tracker.model_dump(mode="json", include={"sources", "polls"})
-    series = [(n, s.known_by(date).model_dump(mode="json")) for n, s in tracker.series.items()]
-    # A poll is held while it ends in the future, so today's date alone lets none in.
-    cut_off = "" if date == session.today else str(date)
-    key = digest(this_release(), last_change(db), config, series, cut_off)
+    key = _key(session, date)
     if kept := json.loads(facts.get(db, "digests") or "{}").get(key):
         return Digests(*kept)
     digests = digests_of(tracker, session.polls(date), date)
-    with db:
-        facts.put(db, "digests", json.dumps({key: digests}))
+    if key:
+        with db:
+            facts.put(db, "digests", json.dumps({key: digests}))
     return digests
+
+
+def _key(session: Session, date: dt.date) -> str | None:
+    """A digest of all that the digests rest on, or None if that cannot be told cheaply."""
+    tracker, db = session.tracker, session.db
+    # A new reading may reword a stored poll without revising it, but then its source's state
+    # changes too. A source with a poll that ends in the future records no digest of its content.
+    states = source_states(db)
+    if not all(state.content for state in states.values()):
+        return None
+    return digest(
+        this_release(),
+        last_change(db),
+        {name: asdict(state) for name, state in states.items()},
+        tracker.model_dump_json(include={"sources", "polls", "series"}),
+        # The date matters only through the settings and polls that it lets in.
+        modelled_settings(tracker.series, date),
+        [str(day) for name in states for day in poll_days(db, name) if day > date],
+    )
 
 
 def digests_of(tracker: Tracker, polls: "Polls", date: dt.date) -> Digests:

@@ -7,6 +7,7 @@ from reporter.pipeline import pages
 from reporter.pipeline.copies import hold_if_restored, refuse_if_stale
 from reporter.pipeline.decide import APPROVAL, reasons_to_hold
 from reporter.pipeline.faults import why_unsettled
+from reporter.pipeline.files import flush
 from reporter.pipeline.session import Session, pages_of
 from reporter.publish.queue import enqueue
 from reporter.render.pdf import finish_pdf
@@ -44,7 +45,9 @@ def publish(session: Session, draft: Entry, run: int) -> None:
     """Publish a draft, and settle the slots up to the `run` that last found it up to date."""
     refuse_if_unsettled(session.tracker)
     refuse_if_stale(session)
-    finish_pdf(pages.drawn_folder(session, draft))
+    folder = pages.drawn_folder(session, draft)
+    finish_pdf(folder)
+    flush(folder)
     db = session.db
     overtaken = any(entry.date > draft.date for entry in editions.published(db))
     news = draft.kind == "new" and not overtaken

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reporter.pipeline.digests import digests_of, present_digests
 from tests.office import snapshot
 
 
@@ -41,6 +42,32 @@ def test_only_what_changes_the_figures_is_news(office, name, old, new, is_news):
     office.edit(old, new, name)
     office("run --now")
     assert len(office.built) == len(office.sent) == len(office.archive) == 1 + is_news
+
+
+def test_the_kept_digests_are_always_those_of_the_polls_as_they_stand(office, monkeypatch):
+    def checked(session, date):
+        digests = present_digests(session, date)
+        assert digests == digests_of(session.tracker, session.polls(date), date)
+        seen.append(digests)
+        return digests
+
+    seen = []
+    monkeypatch.setattr("reporter.pipeline.jobs.present_digests", checked)
+    office.add_poll()
+    office.write("polls.csv", (office.folder / "polls.csv").read_text() + "2026-02-02,Acme,9,x,1\n")
+    steps = (
+        lambda: None,
+        lambda: office.edit(",x,", ",y,", "polls.csv"),  # This changes only a fault's wording.
+        lambda: office.wait(days=-3),  # The clock is put back to before the last poll.
+        lambda: office.wait(days=3),
+        lambda: office.add_poll(day="2026-03-03"),
+        lambda: office.wait(days=3),
+        lambda: office.edit("# series", "start = 2026-01-04"),
+    )
+    for step in steps:
+        step()
+        office("run --dry-run", status=None)
+    assert len(seen) == len(steps)
 
 
 def test_a_held_row_is_no_news_and_beside_a_usable_one_no_fault(office):
