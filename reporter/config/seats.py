@@ -23,6 +23,8 @@ USUAL_FIRST_DIVISOR = 1.4
 MOST_MISPLACED = 0.10
 # It is also far out if it wrongly lets in, or shuts out, a party with this part of the seats.
 MOST_MISJUDGED = 0.02
+# The count gives the remainder no seats, so it cannot be right where that won more than this part.
+MOST_LEFT_OUT = 0.03
 # A threshold this low is surely a proportion.
 LEAST_THRESHOLD = 0.1
 
@@ -128,7 +130,7 @@ def check_recounts(every_series: Mapping[str, "Series"], folder: Path | None = N
     """
     for name, series in every_series.items():
         for number, election in enumerate(series.elections):
-            if fault := _why_far_out(series, election):
+            if fault := _why_contradicted(series, election):
                 raise config_error(("series", name, "elections", number, "seats"), fault, folder)
 
 
@@ -159,29 +161,51 @@ def misplaced(counted: Mapping[str, int], real: Mapping[str, int]) -> int:
     return max(sum(gap for gap in gaps if gap > 0), -sum(gap for gap in gaps if gap < 0))
 
 
-def _why_far_out(series: "Series", election: "Election") -> str | None:
+def _why_contradicted(series: "Series", election: "Election") -> str | None:
     """Why the rule cannot be the one that gave this election's seats, if it cannot."""
-    rule, real = series.seats, election.seats
-    if not (rule and rule.total and real):
+    total, real = series.seats and series.seats.total, election.seats
+    if not (total and real):
         return None
-    counted = recount(series, election)
+    of_remainder = real.get(series.question.remainder or "", 0)
+    unlisted = max(total - sum(real.values()), 0)
+    # Unlisted seats are the remainder's too, but a great many more likely mean a wrong total.
+    return (
+        _why_incomplete(election, of_remainder, total)
+        or _why_far_out(series, election, total)
+        or _why_incomplete(election, of_remainder + unlisted, total)
+    )
+
+
+def _why_incomplete(election: "Election", left_out: int, total: int) -> str | None:
+    if left_out <= max(MOST_LEFT_OUT * total, 1):
+        return None
+    return (
+        f"on {election.date}, {left_out} of {total} seats went to parties that are not among the "
+        "answers, and the count would hand those seats to the rest. Give those parties answers of "
+        "their own, or one between them, and list in exempt any that wins seats below the "
+        "threshold. If they no longer stand, or the law has changed, delete this election's seats"
+    )
+
+
+def _why_far_out(series: "Series", election: "Election", total: int) -> str | None:
+    counted, real = recount(series, election), election.seats
     pairs = {party: (seats, real.get(party, 0)) for party, seats in counted.items()}
     misjudged = [
         party
         for party, pair in pairs.items()
-        if min(pair) == 0 and max(pair) > max(MOST_MISJUDGED * rule.total, 1)
+        if min(pair) == 0 and max(pair) > max(MOST_MISJUDGED * total, 1)
     ]
     wrong = misplaced(counted, real)
-    if not misjudged and wrong <= max(MOST_MISPLACED * rule.total, 1):
+    if not misjudged and wrong <= max(MOST_MISPLACED * total, 1):
         return None
     worst = max(misjudged or pairs, key=lambda p: abs(pairs[p][0] - pairs[p][1]), default=None)
     example = f": {worst} gets {pairs[worst][0]}, and won {pairs[worst][1]}" if worst else ""
     listed = sum(real.values())
-    if listed != rule.total:
+    if listed != total:
         example += f". The seats listed add up to {listed}"
     return (
         f"the seats rule is far out. On the result of {election.date} it misplaces {wrong} of "
-        f"{rule.total} seats{example}. Check total, method, threshold and exempt. If the law has "
+        f"{total} seats{example}. Check total, method, threshold and exempt. If the law has "
         "changed since, delete this election's seats. If seats are won in small districts, a "
         "national count does not suit: delete the series' seats table"
     )

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from reporter.config import Series, Tracker
 from reporter.config.base import FILE
-from reporter.config.seats import check_recounts, misplaced, recount
+from reporter.config.seats import Seats, check_recounts, misplaced, recount
 from reporter.config.sources import named
 from reporter.errors import ReporterError
 from reporter.pipeline.faults import why_unsettled
@@ -30,7 +30,17 @@ def why_contact(tracker: Tracker) -> str:
     )
 
 
-def _how_near(series: Series, total: int) -> str:
+def _describe_rule(rule: Seats) -> str:
+    parts = [f"{rule.total} seats by {rule.method}"] if rule.total else []
+    if rule.first_divisor:
+        parts.append(f"first divisor {rule.first_divisor:g}")
+    parts.append(f"threshold {rule.threshold:g}%" if rule.threshold else "no general threshold")
+    parts += [f"{threshold:g}% for {party}" for party, threshold in rule.thresholds.items()]
+    parts += [f"{party} exempt" for party in rule.exempt]
+    return ", ".join(parts)
+
+
+def _describe_recounts(series: Series, total: int) -> list[str]:
     """How well the series' rule gives the seats that were really won."""
     lines = [
         f"on the result of {election.date}, the rule misplaces "
@@ -38,7 +48,7 @@ def _how_near(series: Series, total: int) -> str:
         for election in series.elections
         if election.seats
     ]
-    return "\n".join(lines) or "the rule is untried. Give a past election its `seats` to try it"
+    return lines or ["the rule is untried. Give a past election its `seats` to try it"]
 
 
 def check_tracker(
@@ -54,8 +64,9 @@ def check_tracker(
     summary = f"series {', '.join(tracker.series)}; time zone {tracker.zone}"
     yield FILE, not unsettled, unsettled or summary
     for name, series in tracker.series.items():
-        if series.seats and series.seats.total:
-            yield f"seats of {name}", True, _how_near(series, series.seats.total)
+        if rule := series.seats:
+            recounts = _describe_recounts(series, rule.total) if rule.total else []
+            yield f"seats of {name}", True, "\n".join([_describe_rule(rule), *recounts])
 
     try:
         if reason := why_read_only(tracker.folder):

@@ -10,7 +10,6 @@ from reporter.pipeline.copies import mark_restored
 from reporter.pipeline.session import Session, pages_of
 from reporter.pipeline.site import feed_id
 from reporter.store import editions, facts
-from reporter.store.database import STORE
 
 
 def finish_upgrade(session: Session) -> None:
@@ -29,7 +28,6 @@ def finish_upgrade(session: Session) -> None:
         if bare and editions.published(db):
             mark_restored(db)
         facts.forget(db, "unchecked_pages")
-    session.console.say(f"{STORE} has been upgraded, and release 0.1 can no longer open it.")
     if leaking:
         session.console.warn(
             "Earlier editions showed part of a source's address, so the next run draws "

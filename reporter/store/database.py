@@ -1,5 +1,6 @@
 """Opening the store and bringing it up to date."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -66,13 +67,19 @@ def _upgrade(db: sqlite3.Connection) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
         # Read under the lock, since another process may have got here first.
-        for version in range(_version(db) + 1, VERSION + 1):
+        found = _version(db)
+        for version in range(found + 1, VERSION + 1):
             for file in sorted(SCHEMA.glob(f"{version}/*.sql")):
                 for statement in _statements(file.read_text(encoding="utf-8")):
                     db.execute(statement)
             for step in PYTHON_STEPS.get(version, ()):
                 step(db)
             db.execute(f"PRAGMA user_version = {version}")
+    if 0 < found < VERSION:
+        # Any command may be the first, as may the Python API. This reaches standard error in both.
+        logging.getLogger("reporter").warning(
+            "%s has been upgraded, and earlier releases can no longer open it.", STORE
+        )
 
 
 def _statements(script: str) -> Iterator[str]:

@@ -139,12 +139,25 @@ def test_check_tries_everything_and_stores_nothing(office):
 
 def test_a_seats_rule_is_tried_by_check_and_before_any_fit(office):
     add_seats(office)
-    assert "2025-01-01, the rule misplaces 2 of 100 seats" in office("check").err
+    told = office("check").err
+    assert "seats of votes: 100 seats by dhondt, no general threshold" in told
+    assert "2025-01-01, the rule misplaces 2 of 100 seats" in told
     office.edit("Red = 62, Blue = 38", "Red = 82, Blue = 18")
     for command in ("check", "run --now", "seats", "fit"):
         told = office(command, status=2).err
         assert "line 18: series.votes.elections[1].seats: the seats rule is far out" in told
     assert office.built == []
+
+
+@pytest.mark.parametrize(
+    ("won", "left_out"),
+    [("38", 0), ("35, Others = 3", 0), ("34, Others = 4", 4), ("34", 4), ("8, Others = 30", 30)],
+)
+def test_seats_are_not_counted_where_the_remainder_wins_many(office, won, left_out):
+    add_seats(office)
+    office.edit("Blue = 38", f"Blue = {won}")
+    told = office("check", status=2 if left_out else 0).err
+    assert (f"{left_out} of 100 seats went to parties that are not among" in told) == bool(left_out)
 
 
 def test_a_bug_is_reported_and_logged_without_its_secrets(office, monkeypatch, capsys):

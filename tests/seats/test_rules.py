@@ -4,7 +4,7 @@ import pytest
 
 from reporter.config import Series
 from reporter.config.base import validate
-from reporter.config.seats import misplaced, recount
+from reporter.config.seats import check_recounts, misplaced, recount
 from reporter.errors import ConfigError
 from reporter.paths import asset
 
@@ -54,11 +54,12 @@ def test_a_faulty_rule_is_refused_with_its_remedy(given, message):
 )
 def test_a_rule_far_from_the_real_seats_is_refused(rule, won):
     with pytest.raises(ConfigError, match=r"elections\[1\].seats: the seats rule is far out"):
-        series(rule, won)
+        check_recounts({"votes": series(rule, won)})
 
 
 def test_a_rule_that_districts_bend_a_little_is_kept():
     kept = series(won={"Red": 53, "Blue": 39, "Green": 7, "Others": 1})
+    check_recounts({"votes": kept})
     assert misplaced(recount(kept, kept.elections[0]), kept.elections[0].seats) == 4
 
 
@@ -66,5 +67,6 @@ def test_a_rule_that_districts_bend_a_little_is_kept():
 def test_built_in_rules_give_the_official_seats(country, most):
     config = tomllib.loads((asset("data") / country / "reporter.toml").read_text("utf-8"))
     votes = Series(**config["series"]["votes"])
+    check_recounts({"votes": votes})
     # Germany's one seat is the SSW's, whose votes are among the others.
     assert max(misplaced(recount(votes, e), e.seats) for e in votes.elections if e.seats) == most

@@ -167,6 +167,13 @@ def test_its_old_backup_sends_nothing_and_keeps_the_feeds_id_at_a_new_address(ol
     assert (old.site / "feed.xml").read_text() == first
 
 
+@pytest.mark.parametrize("command", ["status", "polls", "ingest --offline"])
+def test_whichever_command_comes_first_tells_of_the_upgrade(quiet, caplog, command):
+    quiet(command)
+    quiet(command)
+    assert caplog.text.count("store.sqlite has been upgraded") == 1
+
+
 def test_a_step_that_fails_leaves_the_store_as_it_was(old, monkeypatch):
     def fail(db):
         raise sqlite3.OperationalError("disk I/O error")
