@@ -86,6 +86,13 @@ def test_the_examples_are_valid(tmp_path):
         assert len(load_channels(tracker)) == len(example.get("publish", ()))
 
 
+@pytest.mark.parametrize("name", ["operating", "publishing"])
+def test_the_examples_of_channels_are_valid(tmp_path, name):
+    whole = examples("config")[0] | {"folder": tmp_path}
+    for example in examples(name):
+        assert len(load_channels(validate(Tracker, whole | example))) == len(example["publish"])
+
+
 def test_every_command_is_in_the_manual():
     listed = set(re.findall(r"^\| `reporter (\w+)", page("operating"), re.M))
     assert listed == {command.callback.__name__ for command in app.registered_commands}
