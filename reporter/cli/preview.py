@@ -34,7 +34,8 @@ def preview(
 
     def find_drafts() -> dict[int, Draft]:
         with closing(connect(tracker.folder)) as db:
-            return {d.id: Draft(str(d.date), pages_of(tracker, d)) for d in editions.drafts(db)}
+            unpublished = (*editions.proofs(db), *editions.drafts(db))
+        return {entry.id: Draft(str(entry.date), pages_of(tracker, entry)) for entry in unpublished}
 
     def draw_top(draft: Draft) -> Path:
         """The pages outside the dated folders, as they will be once the draft is published."""
@@ -47,20 +48,25 @@ def preview(
                 out.rename(top)
         return top
 
+    def note_read(number: int) -> None:
+        with closing(connect(tracker.folder)) as db, db:
+            editions.mark_previewed(db, number)
+
     with closing(connect(tracker.folder)) as db:
-        drafts = editions.drafts(db)
-        if not drafts and not site.is_dir():
-            raise ReporterError("There is nothing to show. Make a draft: `reporter run --dry-run`.")
-        server = open_server(site, find_drafts, draw_top, port)
-        with db:
-            for draft in drafts:
-                editions.update(db, draft, review="previewed")
+        drafts, proofs = editions.drafts(db), editions.proofs(db)
+    if not drafts and not site.is_dir():
+        raise ReporterError("There is nothing to show. Make a draft: `reporter run --dry-run`.")
+    server = open_server(site, find_drafts, draw_top, note_read, port)
+    for draft in drafts:
+        note_read(draft.id)
 
     with scratch, server, suppress(KeyboardInterrupt):
         address = f"http://127.0.0.1:{server.server_port}/"
         terminal.say(f"Serving {address}  (Ctrl-C stops it)")
         for draft in drafts:
             terminal.say(f"Draft {draft.id}, for {draft}: {address}draft-{draft.id}/")
+        for proof in proofs:
+            terminal.say(f"Proof of {proof}, with your changes: {address}draft-{proof.id}/")
         # Stopped either way, it removes its scratch folder.
         before = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:

@@ -25,11 +25,12 @@ def open_server(
     site: Path,
     find_drafts: Callable[[], Mapping[int, Draft]],
     draw_top: Callable[[Draft], Path],
+    note_read: Callable[[int], None],
     port: int | None,
 ) -> ThreadingHTTPServer:
     """Serve `site`, and under /preview-N/ the whole site as it will be with draft N in it.
 
-    /draft-N/ leads to that draft's own page there.
+    /draft-N/ leads to that draft's own page there, and `note_read` is told when that is served.
     """
     drawing = threading.Lock()
 
@@ -62,8 +63,12 @@ def open_server(
         def translate_path(self, path: str) -> str:
             file = Path(super().translate_path(path))  # This keeps it inside the site.
             name, *rest = file.relative_to(site).parts or ("",)
-            previews = {f"preview-{number}": draft for number, draft in self.drafts.items()}
-            return str(find_in_preview(previews[name], rest) if name in previews else file)
+            for number, draft in self.drafts.items():
+                if name == f"preview-{number}":
+                    if rest in ([draft.date], [draft.date, "index.html"]):
+                        note_read(number)
+                    return str(find_in_preview(draft, rest))
+            return str(file)
 
         def send_head(self) -> BinaryIO | None:
             # A page elsewhere can reach loopback under a name of its own, and drafts are private.
@@ -91,18 +96,18 @@ def open_server(
         return ThreadingHTTPServer(("127.0.0.1", USUAL_PORT if port is None else port), Handler)
     except OSError as error:
         if port is None and error.errno == errno.EADDRINUSE:
-            return open_server(site, find_drafts, draw_top, 0)
+            return open_server(site, find_drafts, draw_top, note_read, 0)
         raise ReporterError(f"Cannot use port {port}: {error.strerror}. Try another.") from None
 
 
 def _redirect(path: str, drafts: Mapping[int, Draft], has_site: bool) -> str | None:
     """Where an address leads, if elsewhere. That of a replaced draft leads to the newest one."""
-    if not drafts:
-        return None
     if path in ("/", "/index.html") and not has_site:
-        path = "/draft-0/"
+        path = "/draft-0/" if drafts else path
     if not (found := re.fullmatch(r"/(draft|preview)-(\d{1,18})(?:/(.*))?", path)):
         return None
+    if not drafts:  # It has been published or discarded.
+        return "/"
     number = int(found[2]) if int(found[2]) in drafts else max(drafts)
     inside = found[3] or ""
     if found[1] == "draft":

@@ -13,7 +13,7 @@ from reporter.pipeline.across_releases import comparable
 from reporter.pipeline.decide import Order
 from reporter.pipeline.digests import basis_digest, digest, present_digests, this_release
 from reporter.pipeline.session import Session, pages_of
-from reporter.render.pdf import finish_pdf, has_pdf
+from reporter.render.pdf import finish_pdf
 from reporter.store import editions
 from reporter.store.editions import Entry, Kind
 from reporter.store.polls import last_change
@@ -79,7 +79,7 @@ def reworded_draft(session: Session, published: Entry, note: str) -> Draft:
     edition = pages.load(session, published).model_copy(update=changes | {"doubts": ()})
     basis = digest(published.id, note)
     entry = replace(published, revision=edition.revision, kind="correction", basis=basis)
-    return _draw_and_store(session, entry, edition, pages.inputs_json(session, published))
+    return _draw_again(session, published, entry, edition)
 
 
 def competing_drafts(session: Session, date: dt.date, kind: Kind) -> list[Entry]:
@@ -120,14 +120,16 @@ def _refresh(session: Session, draft: Entry, edition: Edition) -> Draft:
     if same and pages.is_drawn(folder):
         finish_pdf(folder)
         return draft, edition
-    # An author who is editing wants the page quickly, and the PDF takes most of the time.
-    pdf_later = session.dry and has_pdf(folder)
-    redrawn = _draw_and_store(session, draft, edition, pages.inputs_json(session, draft), pdf_later)
+    return _draw_again(session, draft, draft, edition)
+
+
+def _draw_again(session: Session, earlier: Entry, entry: Entry, edition: Edition) -> Draft:
+    """A draft like `entry`, with the figures of one that was drawn `earlier`."""
+    pdf_later = pages.pdf_can_wait(session, earlier)
+    draft = _draw_and_store(session, entry, edition, pages.inputs_json(session, earlier), pdf_later)
     if pdf_later:
-        session.console.say(
-            "The PDF is made when you open it in the preview, run again or publish."
-        )
-    return redrawn
+        session.console.say("The PDF is made when you open it in the preview, or publish.")
+    return draft
 
 
 def _draw_and_store(

@@ -9,6 +9,7 @@ from reporter.pipeline.across_releases import comparable
 from reporter.pipeline.decide import Order, baseline, is_news, mended_polls, order_for
 from reporter.pipeline.digests import present_digests
 from reporter.pipeline.gate import gate, publish, refuse_if_unsettled
+from reporter.pipeline.proofs import update_proof
 from reporter.pipeline.release import logged_run
 from reporter.pipeline.session import Session
 from reporter.pipeline.sources import describe, update_polls
@@ -40,6 +41,8 @@ def report(session: Session, *, as_of: dt.date | None = None, offline: bool = Fa
         elif last:
             _settle_without_news(session, order)
             _say_nothing_new(session, order, last)
+            if session.dry:
+                update_proof(session, last)
         if not session.dry:
             _restyle_latest(session)
 

@@ -11,6 +11,7 @@ from reporter.pipeline.digests import digest
 from reporter.pipeline.files import file_sizes, flush, remove, replace_folder
 from reporter.pipeline.session import Session, pages_of
 from reporter.render.look import check_look, look_files
+from reporter.render.pdf import has_pdf
 from reporter.store import editions
 from reporter.store.database import EDITIONS
 from reporter.store.editions import Entry
@@ -67,6 +68,14 @@ def draw(session: Session, edition: Edition, pdf_later: bool = False) -> str:
     return name
 
 
+def pdf_can_wait(session: Session, earlier: Entry) -> bool:
+    """Whether to leave the PDF, which takes most of the time, until it is opened or published.
+
+    An author who is editing wants the page quickly. The earlier drawing shows that one can be made.
+    """
+    return session.dry and has_pdf(pages_of(session.tracker, earlier))
+
+
 def redraw(session: Session, entry: Entry) -> None:
     """Draw a stored edition again in the present style. Nothing is fitted."""
     look = look_digest(session.tracker)
@@ -91,8 +100,8 @@ def drawn_folder(session: Session, entry: Entry) -> Path:
 
 
 def sweep(session: Session) -> None:
-    """Delete the folders of replaced drafts, of earlier styles and of runs that died."""
-    kept = {entry.pages for entry in editions.every(session.db)}
+    """Delete the folders of replaced drafts and proofs, of earlier styles and of runs that died."""
+    kept = {entry.pages for entry in (*editions.every(session.db), *editions.proofs(session.db))}
     for folder in (session.tracker.folder / EDITIONS).glob("????-??-??-r*"):
         if folder.name not in kept:
             remove(folder)

@@ -1,9 +1,12 @@
 """Drafts and published editions. Nothing here commits: call the writers inside `with db:`."""
 
 import datetime as dt
+import json
 import sqlite3
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
+
+from reporter.store import facts
 
 # A "new" edition is announced. An "archive" one was made for a past date, with --as-of.
 Kind = Literal["new", "archive", "correction"]
@@ -54,6 +57,16 @@ def every(db: sqlite3.Connection) -> list[Entry]:
     return [*published(db), *drafts(db)]
 
 
+def proofs(db: sqlite3.Connection) -> list[Entry]:
+    """The proof, if any, under the number 0. It lapses when its edition is revised or redrawn."""
+    drawn = json.loads(facts.get(db, "proof") or "{}")
+    return [replace(e, pages=drawn[e.pages], id=0) for e in current(db) if drawn.get(e.pages)]
+
+
+def set_proof(db: sqlite3.Connection, published: Entry, pages: str | None) -> None:
+    facts.put(db, "proof", json.dumps({published.pages: pages}))
+
+
 def text(db: sqlite3.Connection, entry: Entry) -> str:
     """The edition's JSON."""
     return db.execute("SELECT json FROM edition_texts WHERE id = ?", (entry.id,)).fetchone()[0]
@@ -64,18 +77,22 @@ def inputs_text(db: sqlite3.Connection, entry: Entry) -> str | None:
     return db.execute("SELECT inputs FROM edition_texts WHERE id = ?", (entry.id,)).fetchone()[0]
 
 
-def add(db: sqlite3.Connection, entry: Entry, json: str, inputs_json: str) -> Entry:
+def add(db: sqlite3.Connection, entry: Entry, edition_json: str, inputs_json: str) -> Entry:
     values = asdict(entry) | {"date": entry.date.isoformat(), "id": None}
     row = db.execute(
         f"INSERT INTO editions ({', '.join(values)}) VALUES (:{', :'.join(values)})", values
     ).lastrowid
     assert row is not None
-    db.execute("INSERT INTO edition_texts VALUES (?, ?, ?)", (row, json, inputs_json))
+    db.execute("INSERT INTO edition_texts VALUES (?, ?, ?)", (row, edition_json, inputs_json))
     return replace(entry, id=row)
 
 
 def discard(db: sqlite3.Connection, draft: Entry) -> None:
     db.execute("DELETE FROM editions WHERE id = ? AND state = 'draft'", (draft.id,))
+
+
+def mark_previewed(db: sqlite3.Connection, number: int) -> None:
+    db.execute("UPDATE editions SET review = 'previewed' WHERE id = ?", (number,))
 
 
 def update(db: sqlite3.Connection, entry: Entry, **columns: Any) -> Entry:

@@ -6,6 +6,7 @@ from typing import Literal
 Name = Literal[
     "feed_id",  # the Atom feed's id, which never changes
     "digests",  # of the polls and settings, as JSON, under a digest of all that they rest on
+    "proof",  # a published edition's folder, and that of its trial in a new look or words, as JSON
     "restored",  # while nothing may be sent: the last delivery that the store knew when restored
     "seen_outside",  # the newest edition that readers have and the store lacks, as JSON
     "given_up",  # the last such edition that the user chose to go on without

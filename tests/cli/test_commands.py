@@ -176,7 +176,8 @@ def test_the_preview_serves_the_site_and_drafts_and_nothing_else(office):
     office.write("site/2026-01-01/index.html", "An older edition.")
     office.write("top/series/tpp/index.html", "The series, with the draft.")
     drafts = {3: Draft("2026-03-01", office.folder / "elsewhere")}
-    server = open_server(office.site, lambda: drafts, lambda draft: office.folder / "top", 0)
+    read = set()
+    server = open_server(office.site, lambda: drafts, lambda _: office.folder / "top", read.add, 0)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
 
     def get(path, **headers):
@@ -195,9 +196,13 @@ def test_the_preview_serves_the_site_and_drafts_and_nothing_else(office):
         assert get("/preview-3/series/tpp/") == "The series, with the draft."
         assert get("/preview-3/2026-01-01/") == "An older edition."
         drafts[4] = drafts.pop(3)
+        assert (get("/"), read) == ("The site.", {3})
         assert get("/draft-3/") == get("/preview-3/2026-03-01/") == get("/draft-4/") == "The draft."
+        assert read == {3, 4}
+        drafts.clear()
+        assert get("/preview-4/2026-03-01/") == "The site."
         with pytest.raises(ReporterError, match="Cannot use port"):
-            open_server(office.site, dict, None, server.server_port)
+            open_server(office.site, dict, None, None, server.server_port)
         server.shutdown()
 
 

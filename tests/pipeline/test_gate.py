@@ -89,6 +89,14 @@ def test_approve_publishes_the_very_files_that_were_previewed(office, preview):
     assert snapshot(office.site / "2026-03-01") == previewed
 
 
+def test_the_preview_offers_a_proof_until_its_changes_are_undone(office, preview):
+    office("run --now")
+    for commentary in ("Second thoughts.", ""):
+        office.write("commentary/2026-03.md", commentary)
+        office("run --dry-run")
+        assert ("Proof of 2026-03-01" in preview().err) == bool(commentary)
+
+
 @pytest.mark.parametrize("previewed", [True, False])
 def test_a_draft_that_was_replaced_unseen_is_not_approved_by_mistake(office, preview, previewed):
     office.edit("# top", "require_approval = true")

@@ -198,6 +198,29 @@ def test_redrawing_a_draft_judges_no_polls_and_leaves_its_pdf_until_it_is_wanted
     assert (len(office.built), len(office.drawn)) == (1, 3)
 
 
+def test_a_dry_run_shows_new_words_or_a_new_look_on_a_published_edition_as_a_proof(office):
+    def proofs():
+        folders = office.folder.glob(".reporter/editions/*")
+        return [folder for folder in folders if folder.name in office.pdfs_waiting]
+
+    office("run --now")
+    site = snapshot(office.site)
+    assert "Proof" not in office("run --dry-run").err
+    office.write("commentary/2026-03.md", "Second thoughts.")
+    assert "Proof" in office("run --dry-run").err
+    office.configure('[report]\naccent = "#aa0000"')
+    told = office("run --dry-run").err
+    [proof] = proofs()
+    assert str(proof) in told and "#aa0000" in (proof / "index.html").read_text()
+    assert "Second thoughts." in (proof / "edition.json").read_text()
+    assert snapshot(office.site) == site
+
+    assert "No draft is waiting" in office("approve").err
+    office("run --now")
+    assert (proofs(), office.edition("2026-03-01")["commentary"]) == ([], "")
+    assert (len(office.built), len(office.sent)) == (1, 1)
+
+
 def test_a_new_look_is_applied_with_no_refit_and_no_announcement(office):
     office("run --as-of 2026-01-20")
     office("run --now")
