@@ -90,7 +90,7 @@ def test_wrong_usage_exits_2_and_says_what_to_do(office, command, message):
 
 
 def test_init_from_a_file_takes_a_folder(office, monkeypatch):
-    assert "cd mine && reporter run --now" in office("init --from polls.csv mine").err
+    assert "cd mine && reporter run --dry-run" in office("init --from polls.csv mine").err
     monkeypatch.chdir("mine")
     assert "7 new" in office("ingest").err
 

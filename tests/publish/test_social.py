@@ -48,7 +48,7 @@ def test_a_post_waits_for_its_page(social, post, host, served):
 
 def test_after_a_push_the_same_run_waits_for_the_deployment(start, new_desk, host, monkeypatch):
     remote, social, served = start("git"), start("bluesky"), host.answer
-    monkeypatch.setattr(deliver, "LOOK_EVERY", 0)
+    monkeypatch.setattr(deliver, "SECONDS_BETWEEN_LOOKS", 0)
     host.answer = lambda request: served(request) if len(host.requests) > 3 else (404, b"")
     desk = new_desk(social.table, remote.table)
     desk.publish()
