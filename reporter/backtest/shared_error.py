@@ -94,10 +94,6 @@ def vote_estimates(fit: Fit, polls: Polls) -> pd.DataFrame:
     return table
 
 
-def generator(fit: Fit, purpose: str) -> np.random.Generator:
-    return fit.rng(purpose)
-
-
 def _standard_errors(fit: Fit, answers: list[str], draws: int) -> np.ndarray:
     """Draws by (sample, answer) with a variance of one, whatever the order of the answers.
 

@@ -11,7 +11,7 @@ import pandas as pd
 import xarray as xr
 
 from reporter.config import Series
-from reporter.errors import TooFewPolls
+from reporter.errors import ReporterError, TooFewPolls
 from reporter.models import effects, expectation
 from reporter.models.engines import build_model
 from reporter.models.engines.model import Model
@@ -19,7 +19,7 @@ from reporter.models.engines.ratings import Ratings
 from reporter.models.inference.choose import Purpose, infer
 from reporter.models.inference.diagnostics import Diagnostics
 from reporter.models.inference.effort import CHAINS
-from reporter.models.inputs.selection import as_known, check_core, day_number, select
+from reporter.models.inputs.selection import as_known, check_core, completed, day_number, select
 from reporter.models.posterior import Posterior, mean_and_interval
 from reporter.polls.table import Polls
 
@@ -27,7 +27,7 @@ _MEAN_DRAWS = 256  # paths are drawn about their exact means, so a few serve
 _EFFECT_DRAWS = 512  # for effects that are only charted or tabled
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Fit:
     """Labelled draws for one series. Shares are per cent, and effects are points."""
 
@@ -37,8 +37,16 @@ class Fit:
     diagnostics: Diagnostics
     sampler: str
     days: np.ndarray  # that have an estimate, as day numbers
-    _drawn: dict[int, xr.DataArray] = field(default_factory=dict, init=False, repr=False)
-    _refits: dict[frozenset[str], "Fit"] = field(default_factory=dict, init=False, repr=False)
+    _drawn: dict[int, xr.DataArray] = field(default_factory=dict, init=False)
+    _refits: dict[frozenset[str], "Fit"] = field(default_factory=dict, init=False)
+
+    def __repr__(self) -> str:
+        checks = "passed" if self.diagnostics.passed else "failed"
+        return (
+            f"<Fit of {self.name}: {self.polls['poll'].nunique():,} polls, "
+            f"{self.dates[0]:%Y-%m-%d} to {self.dates[-1]:%Y-%m-%d}, "
+            f"{self.sampler}, checks {checks}>"
+        )
 
     @property
     def model(self) -> Model:
@@ -181,7 +189,11 @@ class Fit:
         return self.model
 
     def predict(self, polls: Polls, draws: int = 2000) -> np.ndarray:
-        """Draws by (sample, row) of what these whole polls would show, house effect and all."""
+        """Draws by (sample, row) of what these whole polls would show, house effect and all.
+
+        Rows need a `pollster`, an `end` and an `answer`, and may have any other column of `Polls`.
+        """
+        polls = completed(polls, self.polls)
         return expectation.predict(self.posterior.thinned(draws), polls)
 
     def residuals(self) -> pd.DataFrame:
@@ -191,9 +203,6 @@ class Fit:
     @cached_property
     def _residuals(self) -> pd.DataFrame:
         return expectation.residuals(self.posterior)
-
-    def pull(self, answer: str) -> pd.Series:
-        return self.firm_influence(answer)
 
     def firm_influence(self, answer: str) -> pd.Series:
         """By pollster, roughly how far the answer's latest level would move without it."""
@@ -207,9 +216,14 @@ class Fit:
         return self._refits[ids]
 
     def _refit_without(self, poll_ids: frozenset[str]) -> "Fit":
-        rest = self.polls[~self.polls["poll"].isin(poll_ids)].reset_index(drop=True)
-        if len(rest) == len(self.polls):
+        if unknown := poll_ids.difference(self.polls["poll"]):
+            raise ReporterError(
+                f"The fit of {self.name} has no poll {min(unknown, key=str)!r}. "
+                'Give a list of values from `fit.polls["poll"]`.'
+            )
+        if not poll_ids:
             return self
+        rest = self.polls[~self.polls["poll"].isin(poll_ids)].reset_index(drop=True)
         if rest.empty:
             raise TooFewPolls(f"Without these polls, series {self.name} has too little to go on.")
         return replace(fit_rows(self.name, self.series, rest, "compare"), days=self.days)

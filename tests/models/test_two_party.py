@@ -1,7 +1,9 @@
+import re
+
 import numpy as np
 import pytest
 
-from reporter.errors import ConfigError, TooFewPolls
+from reporter.errors import ConfigError, ReporterError, TooFewPolls
 from reporter.models import fit_series
 from tests.models.simulate import (
     TWO_PARTY,
@@ -71,6 +73,25 @@ def test_leaving_out_a_poll_is_a_fit_that_never_saw_it_with_checks_of_its_own(si
     assert level(without, "Red", polls[-2][0]).mean() == pytest.approx(never.mean(), abs=0.05)
     assert without.diagnostics.passed
     assert not without.diagnostics.summary.equals(fitted.diagnostics.summary)
+
+
+def test_leaving_out_a_poll_that_was_not_fitted_is_an_error(simulated):
+    fitted = simulated[0]
+    with pytest.raises(ReporterError, match="has no poll 'misspelt'"):
+        fitted.without([fitted.polls["poll"].iloc[0], "misspelt"])
+    assert fitted.without([]) is fitted
+
+
+def test_a_fit_prints_as_one_short_line(simulated):
+    assert re.fullmatch(r"<Fit of s: \d+ polls, .{20,60}, checks passed>", repr(simulated[0]))
+
+
+def test_a_prediction_needs_only_a_firm_a_date_and_an_answer(simulated):
+    fitted, whole = simulated[0], table([(400, "Firm 0", sides(50)), (400, "New", sides(50))])
+    bare = whole[["pollster", "end", "answer"]].astype(str)
+    assert np.array_equal(fitted.predict(bare), fitted.predict(whole))
+    with pytest.raises(ReporterError, match="give their pollster and end"):
+        fitted.predict(bare[["answer"]])
 
 
 def test_leaving_out_a_firm_keeps_the_same_dates(simulated):

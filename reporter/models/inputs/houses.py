@@ -85,13 +85,13 @@ def place_knots(
 
     They thin out in the distant past. A house that never `drifts` has just one.
     """
-    polls = sorted(zip(house.tolist(), day.tolist(), drifts.tolist(), strict=True), reverse=True)
-    newest, thinning = int(day.max()), _THINNING
+    polls = sorted(set(zip(house.tolist(), day.tolist(), drifts.tolist(), strict=True)))[::-1]
+    ages, thinning = day.max() - np.array([when for _, when, _ in polls]), _THINNING
     while True:
         knots: list[tuple[int, int]] = []
-        for each, when, moves in polls:
-            apart = max(KNOT_DAYS, thinning * (newest - when))
-            if not knots or knots[-1][0] != each or (moves and knots[-1][1] - when >= apart):
+        least_gaps = np.maximum(KNOT_DAYS, thinning * ages).tolist()
+        for (each, when, moves), gap in zip(polls, least_gaps, strict=True):
+            if not knots or knots[-1][0] != each or (moves and knots[-1][1] - when >= gap):
                 knots.append((each, when))
         if n_walks * len(knots) ** 2 <= MOST_KNOTS**2 or thinning > 1:
             houses, days = np.array(knots[::-1]).T

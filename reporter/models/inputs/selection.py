@@ -8,13 +8,14 @@ import pandas as pd
 from reporter.config import Series
 from reporter.config.base import nearest
 from reporter.config.series import Term
-from reporter.errors import ConfigError, TooFewPolls
+from reporter.errors import ConfigError, ReporterError, TooFewPolls
 from reporter.models.cache import digest
 from reporter.models.settings import CAMPAIGN_DAYS
 from reporter.polls.table import Polls, middle
 
 USUAL_SAMPLE = 1500  # where no poll of the series gives its size
 _HANDOVER = pd.Timedelta(days=31)  # for which polls may still rate the leader before
+_FIELDWORK = ["start", "end"]
 # The columns and the settings that a model reads
 _READ = ["poll", "answer", "pollster", "house", "method", "leader", "start", "end", "size", "share"]
 _SETTINGS = {
@@ -79,6 +80,20 @@ def check_core(name: str, series: Series, rows: Polls) -> None:
             raise ConfigError(
                 f"reporter.toml: series.{name}.core: the series has no poll by {firm!r}.{hint}"
             )
+
+
+def completed(rows: pd.DataFrame, fitted: Polls) -> Polls:
+    """Rows of imagined polls, with what they leave out. A firm polls as it last did."""
+    if missing := [name for name in ("pollster", "end", "answer") if name not in rows]:
+        raise ReporterError(f"To predict polls, give their {' and '.join(missing)} as well.")
+    rows = rows.assign(**{name: pd.to_datetime(rows[name]) for name in rows.filter(_FIELDWORK)})
+    if "house" not in rows:
+        # A fitted house's name already holds its method.
+        house = rows["pollster"].map(fitted.groupby("pollster")["house"].last())
+        rows = rows.assign(house=house.fillna(rows["pollster"]), method="")
+    defaults = {"start": rows["end"], "sample_size": np.nan, "method": "", "leader": "", "share": 0}
+    defaults["poll"] = rows.groupby(["pollster", "end"]).ngroup()
+    return rows.assign(**{name: value for name, value in defaults.items() if name not in rows})
 
 
 def prepare(series: Series, rows: Polls, known: Polls) -> Polls:

@@ -150,11 +150,11 @@ class Walk:
         return (noise.T + self.extra_variance.astype(noise.dtype)).T
 
     def level(self, day: np.ndarray, path: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
-        """The level on these days, from the path about its prior mean and the trend."""
-        level = path.T + self.events.prior(day)[0].astype(path.dtype)
+        """The level by (day, sample), from the path about its prior mean and the trend."""
+        level = path + self.events.prior(day)[0, :, None].astype(path.dtype)
         if len(trend := coefficients[self.n_knots :]):
-            level += trend.T @ self.events.trend(day).T.astype(path.dtype)
-        return level.T
+            level += self.events.trend(day).astype(path.dtype) @ trend
+        return level
 
     def at_medians(self) -> Draws:
         """The scales that the priors expect."""
