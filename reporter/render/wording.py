@@ -20,7 +20,7 @@ FALLBACK_LOCALE = "en_001"  # international English: day, month, year
 FILTERS = (
     "number", "signed", "per_cent", "whole_per_cent", "count", "points", "chance",
     "date", "day", "short_day", "month", "listed", "name", "capital", "interval",
-    "signed_interval", "stated_per_cent",
+    "signed_interval", "signed_points", "stated_per_cent",
 )  # fmt: skip
 # A series' title may be a question, whose mark does for the colon or comma that would follow it.
 AFTER_A_QUESTION = re.compile(r"(?<=\?)\s?[:,](?= )")
@@ -181,6 +181,9 @@ class Words:
         """The size of a gap or change, without its sign."""
         size = round(abs(value), digits)
         return self("units.points", size=size, number=self.number(size, digits))
+
+    def signed_points(self, value: float) -> str:
+        return self("units.points", size=round(abs(value), 1), number=self.signed(value))
 
     def chance(self, per_cent: int) -> str:
         """A probability. An edition's run from 1 to 99, and each end stands for all beyond it."""

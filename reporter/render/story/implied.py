@@ -74,13 +74,14 @@ def implied(context: Context, series: SeriesReport) -> list[Block]:
     derived = contests.derived_from(context, series)
     # That series is fitted to each poll's own figure, so it need not end where these do.
     differs = derived and derived.standings[implied.side].level.mean != latest.level.mean
+    ends_apart = contest and context.edition.stale(contest) and contest.day != series.day
     text = words(
         "implied.text",
         side=implied.side,
         latest=latest,
         earlier=sorted(by.level.mean for by in earlier),
         published=contest and contest.standings[implied.side].level,
-        published_day=contest.day if contest and context.edition.stale(contest) else None,
+        published_day=contest.day if contest and ends_apart else None,
         derived=derived.standings[implied.side].level.mean if derived and differs else None,
     )
     shifts = (words("implied.shift", side=implied.side, shift=s) for s in implied.shifts[:1])

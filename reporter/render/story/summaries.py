@@ -1,5 +1,7 @@
 """An edition in a few sentences, for the top of its page and for feeds, previews and posts."""
 
+import datetime as dt
+
 from reporter.edition import SeriesReport
 from reporter.render.story import changes, contests, findings, rescaling, seats_news
 from reporter.render.story.blocks import joined
@@ -42,11 +44,11 @@ def _people(context: Context, series: SeriesReport, *, dated: bool) -> str:
     return f"{text} {words('people.moves', moves=moves)}" if moves else text
 
 
-def digest(context: Context, series: SeriesReport) -> str:
-    """A series' figures in a sentence."""
+def digest(context: Context, series: SeriesReport, day_given: dt.date | None = None) -> str:
+    """A series' figures in a sentence. Old ones are dated, unless the reader has just been told."""
     if series.state != "estimated":
         return findings.no_estimate(context, series)
-    stale = context.edition.stale(series)
+    stale = context.edition.stale(series) and series.day != day_given
     if series.people:
         return _people(context, series, dated=stale)
     rates = series.question.rates
@@ -71,8 +73,9 @@ def digests(context: Context) -> list[str]:
         # Another measure of the headline's contest is news only if it disagrees.
         and not (series.primaries and set(series.answers) == set(headline.answers))
     ]
+    day_given = headline.day if headline.state == "estimated" else None
     return [
-        joined(digest(context, series), seats_news.summary(context, series))
+        joined(digest(context, series, day_given), seats_news.summary(context, series))
         for place, series in enumerate(others)
         if place < MOST_DIGESTS or movers(context, series) or series.parliament
     ]
