@@ -15,7 +15,7 @@
   const form = document.querySelector("form.filters");
   if (!form) return;
   const words = JSON.parse(form.dataset.words);
-  const number = new Intl.NumberFormat(language, { maximumFractionDigits: 3 }).format;
+  const [number, decimal] = [0, 1].map((minimumFractionDigits) => new Intl.NumberFormat(language, { minimumFractionDigits, maximumFractionDigits: 3 }).format);
   const byName = new Intl.Collator(language).compare;
   const [body, more, pager] = [".polls tbody", "button.more", ".pager"].map((s) => document.querySelector(s));
   const headings = [...document.querySelectorAll(".polls th[data-key]")];
@@ -60,10 +60,12 @@
     }
     const figure = value(poll, key);
     if (figure === undefined) return element("td");
-    const made = element("td", {}, figure === null ? "–" : number(figure));
+    const [used, ...shares] = poll.figures[key.split(".")[0]] ?? [];
+    const write = shares.some((share) => share % 1) ? decimal : number;
+    const made = element("td", {}, figure === null ? "–" : write(figure));
     made.dataset.label = heading.textContent;
     if (group && key.endsWith(".1")) made.dataset.group = group;
-    made.classList.toggle("unused", poll.figures[key.split(".")[0]]?.[0] === 0);
+    made.classList.toggle("unused", used === 0);
     return made;
   }
 

@@ -4,6 +4,7 @@ import colorsys
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import cycle
+from math import dist
 
 PAPER, INK, MUTED, GREY, GRID = "#ffffff", "#1b1e23", "#59606b", "#a3a9b3", "#e3e5e9"
 DARK = {PAPER: "#15181d", INK: "#eceef1", MUTED: "#a9b0bb", GREY: "#6d7581", GRID: "#2d323a"}
@@ -16,6 +17,7 @@ DEFAULTS = (
 TEXT_CONTRAST = 4.6  # a little over what WCAG AA asks of small text
 DARK_CONTRAST = 5.5  # more, since on dark paper a colour also stands on tinted boxes
 LINE_CONTRAST = 2.2  # enough that a pale colour, such as yellow, does not vanish as a line
+ALIKE = 0.18  # the distance between two colours' channels, under which they pass for one
 
 
 def _channels(colour: str) -> list[float]:
@@ -57,8 +59,13 @@ def in_dark(colour: str) -> str:
 
 def assign(answers: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:
     """A colour for each answer: the tracker's choice, or else the next of the defaults."""
-    colours = APPROVAL | dict(chosen)
-    spare = cycle([colour for colour in DEFAULTS if colour not in chosen.values()] or DEFAULTS)
+
+    def likeness(colour: str) -> float:
+        """0, unless it would pass for a chosen colour. Such defaults come last."""
+        distances = (dist(_channels(colour), _channels(other)) for other in chosen.values())
+        return max(0, ALIKE - min(distances, default=ALIKE))
+
+    colours, spare = APPROVAL | dict(chosen), cycle(sorted(DEFAULTS, key=likeness))
     for answer in answers:
         if answer not in colours:
             colours[answer] = next(spare)

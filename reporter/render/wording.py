@@ -152,9 +152,10 @@ class Words:
         rounded = round(value, digits) + 0.0  # which turns a negative zero into zero
         return self._typeset(numbers.format_decimal(rounded, pattern, self.locale))
 
-    def figure(self, value: float) -> str:
-        """A number as it was given, to at most three decimals."""
-        return self._typeset(numbers.format_decimal(value, locale=self.locale))
+    def figure(self, value: float, decimals: int = 0) -> str:
+        """A number as it was given, with at least `decimals` and at most three."""
+        pattern = "#,##0." + ("0" * decimals).ljust(3, "#")
+        return self._typeset(numbers.format_decimal(value, pattern, self.locale))
 
     @staticmethod
     def _typeset(number: str) -> str:

@@ -170,6 +170,15 @@ def test_every_kind_of_question_has_its_pages(tmp_path, case, language):
                 assert f"{standing.level.mean:.1f}" in shown.replace(",", ".")
 
 
+def test_a_polls_figures_have_one_precision_and_the_table_ends_on_the_newest(site):
+    document = page(site / "polls" / "index.html")
+    assert text(document.find_class("standfirst")[0]).endswith("to 28 May 2026.")
+    pairs = [[text(cell) for cell in row[3:5]] for row in document.xpath("//tbody/tr")]
+    assert {("." in red, "." in blue) for red, blue in pairs} == {(True, True), (False, False)}
+    primaries = [[text(cell) for cell in row[5:10]] for row in document.xpath("//tbody/tr")]
+    assert all(len({"." in cell for cell in cells}) == 1 for cells in primaries)
+
+
 def test_a_tracker_that_copied_the_released_templates_still_has_a_whole_site(tmp_path):
     shutil.copytree(Path(__file__).with_name("released_templates"), tmp_path / "templates")
     site = publish(tracker_in(tmp_path), edition("one-poll"))

@@ -152,3 +152,10 @@ def test_commentary_loads_nothing_and_runs_nothing():
         "<h3>Note</h3>\n<p>&lt;b&gt;x&lt;/b&gt; "
         '<a href="https://example.org/m.png">map</a> [a](javascript:x)</p>\n'
     )
+
+
+def test_no_answer_is_given_a_colour_that_would_pass_for_a_chosen_one():
+    colours = palette.assign("ABCDEFGHI", {"A": "#d1342b", "B": "#1c5aa6"})
+    blue, red, indigo = "#1f62a8", "#d0452f", "#414f9c"
+    assert {blue, red, indigo} <= set(palette.DEFAULTS)
+    assert not {blue, red, indigo} & set(colours.values())

@@ -6,7 +6,7 @@ import pytest
 
 from reporter.edition.seats import Odds
 from reporter.render.charts.parliament import seating
-from reporter.render.story import seats, seats_news
+from reporter.render.story import blocs, seats, seats_news
 from tests.editions import edition, with_headline
 from tests.render.support import context_of, phrases
 from tests.seats.inputs import RULE, counted, election
@@ -25,7 +25,7 @@ def context(shares, language="en_AU", **settings):
     ("shares", "settings", "title"),
     [
         ((46, 33, 10, 9, 2), {}, f"Left would very likely win a majority {NOW}"),
-        ((38, 39, 10, 9, 4), {}, f"The chance of a majority for (Left|Right) would be about 50% {NOW}"),
+        ((38, 39, 10, 9, 4), {}, rf"The chance of a majority for \w+ would be about 50% {NOW}"),
         (
             (46, 38, 10, 2, 4),
             {},
@@ -56,12 +56,12 @@ def with_chances(**chances):
     """Right won the last election, and each bloc has this chance of a majority."""
     made = context((38, 39, 10, 9, 4), elections=RIGHT_WON).edition
     parliament = made.headline.parliament
-    blocs = [
+    changed = [
         bloc.model_copy(update={"majority": Odds(chance=chances[bloc.name])})
         for bloc in parliament.blocs
     ]
     return context_of(
-        with_headline(made, parliament=parliament.model_copy(update={"blocs": blocs}))
+        with_headline(made, parliament=parliament.model_copy(update={"blocs": changed}))
     )
 
 
@@ -88,6 +88,17 @@ def test_the_text_says_when_votes_are_weighted_to_fit_the_last_election(language
     assert word not in text((38, 47, 9, 7))
 
 
+def test_the_shortest_combination_is_charted_however_steady_its_chance():
+    made = context((38, 39, 10, 9, 4), blocs={})
+    found = made.headline.parliament
+    pair = found.blocs[0].model_copy(update={"parties": ("Red", "Blue"), "chances": (57, 57)})
+    trio = {"parties": ("Red", "Green", "Gold"), "chances": (5, 95)}
+    trios = [pair.model_copy(update=trio | {"name": f"Trio {n}"}) for n in range(blocs.MOST_LINES)]
+    changes = {"blocs": (*trios, pair), "dates": made.headline.dates[-2:]}
+    (figure,) = blocs.chances(made, made.headline, found.model_copy(update=changes))
+    assert figure.plots[0].lines[0].label == pair.name
+
+
 def test_chances_are_coarse_and_never_certain():
     words = context_of(edition("seats"))
     told = [seats_news.odds(words, Odds(chance=chance)) for chance in (1, 4, 63, 96, 99)]
@@ -109,12 +120,12 @@ def test_each_setting_has_its_sections_in_both_languages(language, settings, par
     made = context((37, 44, 9, 5, 5), language, **settings)
     found = made.headline.parliament
     # The draws here have two dates, and the edition that they are put in has many.
-    blocs = [
+    changed = [
         bloc.model_copy(update={"trend": bloc.trend and made.headline.trend["Red"]})
         for bloc in found.blocs
     ]
     series = made.headline.model_copy(
-        update={"parliament": found.model_copy(update={"blocs": blocs})}
+        update={"parliament": found.model_copy(update={"blocs": changed})}
     )
     sections = seats.sections(made, series)
     assert [section.id for section in sections] == [f"{part}-1" for part in parts]

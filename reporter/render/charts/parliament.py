@@ -75,14 +75,16 @@ class Chamber:
         canvas.text(centre, floor + 10, self.middle[1], align="center")
 
         width = min(box.width, 2 * radius + 24) / 2
+        counts = [words.count(bench.seats) for bench in self.benches]
+        digits = max(labels.text_width(count, canvas.size, bold=True) for count in counts)
         for number, bench in enumerate(self.benches):
             column, row = divmod(number, key_rows)
             left, middle = centre - width + column * (width + 8), floor - 21 - row * KEY_ROW
-            name = labels.shorten(bench.party, width - 50, canvas.size, bold=False)
+            # The count stands by its own dot. At the column's end it would pass for the next one's.
             canvas.dots([left + 5], [middle], bench.colour, 9, 1)
-            canvas.text(left + 14, middle, name, INK)
-            seats = words.count(bench.seats)
-            canvas.text(left + width - 9, middle, seats, INK, bold=True, align="right")
+            canvas.text(left + 14 + digits, middle, counts[number], INK, bold=True, align="right")
+            name = labels.shorten(bench.party, width - 28 - digits, canvas.size, bold=False)
+            canvas.text(left + 20 + digits, middle, name, INK)
 
 
 class Span(NamedTuple):

@@ -38,6 +38,11 @@ class Figures(NamedTuple):
     shares: list[float | None]
     used: bool
 
+    @property
+    def decimals(self) -> int:
+        """The fewest to show. Beside a 24.5, the same poll's 25 was printed as 25.0."""
+        return int(any(share and share % 1 for share in self.shares))
+
 
 @dataclass(frozen=True)
 class Row:
@@ -171,6 +176,7 @@ def poll_pages(pages: Pages, table: PollTable) -> Iterator[Task]:
     values = table.values(table.rows) | {
         "firms": firms,
         "total": len(table.rows),
+        "newest": pages.context.edition.newest,
         "present": {row.status for row in table.rows},
         "pager": [link for link, _ in paged],
     }

@@ -90,9 +90,15 @@ def against_majority(
 
 
 def chances(context: Context, series: SeriesReport, parliament: Parliament) -> list[Figure]:
-    """The chance of a majority over time, for the blocs whose chance has varied most."""
-    colours = _colours(context, parliament)
-    blocs = sorted(parliament.blocs, key=lambda bloc: -np.ptp(bloc.chances))[:MOST_LINES]
+    """The chance of a majority over time, for the blocs whose chance has varied most.
+
+    Of combinations that nobody named, those of the fewest parties come first.
+    """
+
+    def rank(bloc: Bloc) -> tuple[int, float]:
+        return 0 if parliament.named else len(bloc.parties), -np.ptp(bloc.chances)
+
+    colours, blocs = _colours(context, parliament), sorted(parliament.blocs, key=rank)[:MOST_LINES]
     if not blocs or len(parliament.dates) < 2:
         return []
     lines = [
