@@ -11,6 +11,7 @@ from reporter.analysis import estimates
 from reporter.analysis.fits import Part, fit_all, fit_part, parts_of
 from reporter.analysis.seats import seat_table, with_seats
 from reporter.config import Tracker, load_tracker
+from reporter.config.seats import check_recounts
 from reporter.errors import ConfigError, ReporterError, TooFewPolls
 from reporter.models import Fit
 from reporter.pipeline.session import local_date, locked
@@ -23,7 +24,9 @@ from reporter.store.database import connect
 
 def load(folder: Path | str = ".") -> "Project":
     """Open the tracker whose `reporter.toml` is in `folder`."""
-    return Project(load_tracker(Path(folder).expanduser()))
+    tracker = load_tracker(Path(folder).expanduser())
+    check_recounts(tracker.series, tracker.folder)
+    return Project(tracker)
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,22 @@ def test_a_date_that_is_not_iso_text_says_how_to_write_it(folder):
         reporter.load(folder).polls(as_of="1 May 2020")
 
 
+def test_a_seats_rule_that_real_seats_contradict_is_refused(tmp_path):
+    (tmp_path / "reporter.toml").write_text("""
+        title = "Polls"
+        [series.votes]
+        model = "primary"
+        answers = ["Red", "Blue", "Others"]
+        seats = { total = 100, method = "dhondt" }
+        [[series.votes.elections]]
+        date = 2024-05-01
+        result = { Red = 50, Blue = 45 }
+        seats = { Red = 80, Blue = 20 }
+    """)
+    with pytest.raises(ConfigError, match="far out"):
+        reporter.load(tmp_path)
+
+
 def test_a_broken_source_is_loud(folder):
     (folder / "polls.csv").unlink()
     with pytest.raises(ReporterError, match=r"polls\.csv"):
