@@ -41,6 +41,8 @@ def australia(scratch: Path, cache: Path) -> None:
     time(f"{RUN} --dry-run", "The draft again, after editing its style")
     time(RUN, "Publishing that draft")
     time(RUN, "A run with nothing new")
+    write(folder / "templates" / "custom.css", "h1 { color: teal; }")
+    time(f"{RUN} --dry-run", "A proof of the published edition, after editing its style")
     time("restyle", "`restyle`, of two editions")
     time(f"correct {dt.date.today()} --note Mended. --offline", "`correct`")
     for command in ("--help", "status", "ingest", "polls --csv", "check --offline"):
