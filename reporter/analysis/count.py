@@ -27,6 +27,7 @@ class LastElection:
     result: Mapping[str, float] = field(default_factory=dict)
     seats: Mapping[str, int] = field(default_factory=dict)  # the real ones, or else the rule's
     counted: Mapping[str, int] = field(default_factory=dict)  # the rule's, beside real ones
+    local: Mapping[str, int] = field(default_factory=dict)  # won in districts, under the threshold
 
     @property
     def misplaced(self) -> int | None:
@@ -39,14 +40,27 @@ class LastElection:
 def last_election(series: Series, day: dt.date) -> LastElection:
     if not (election := last_result(series, day)):
         return LastElection()
-    result = election.result
+    result, rule = election.result, series.seats
     whole = sum(result.values()) >= WHOLE_RESULT or result.keys() >= set(series.question.named)
-    if not (series.seats and series.seats.total and (whole or election.seats)):
+    if not (rule and rule.total and (whole or election.seats)):
         return LastElection(election.date, result)
-    counted = recount(series, election)
-    if election.seats:
-        return LastElection(election.date, result, election.seats, counted)
-    return LastElection(election.date, result, counted)
+    if not election.seats:
+        return LastElection(election.date, result, recount(series, election))
+    local = {
+        party: seats
+        for party in series.question.named
+        if (seats := election.seats.get(party)) and 0 < result[party] < rule.threshold_of(party)
+    }
+    counted = _without(rule, sum(local.values())).count(
+        {party: result[party] for party in series.question.named if party in result}
+    )
+    return LastElection(election.date, result, election.seats, counted | local, local)
+
+
+def _without(rule: Seats, seats: int) -> Seats:
+    """The rule for the rest of the house, once some seats are taken."""
+    assert rule.total
+    return rule.model_copy(update={"total": rule.total - seats})
 
 
 class Count:
@@ -61,7 +75,7 @@ class Count:
         last: LastElection,
     ) -> None:
         assert rule.total and rule.majority
-        self.rule, self.majority = rule, rule.majority
+        self.rule, self.majority, self._last = rule, rule.majority, last
         # Each party's votes are weighted by a power of its real seats over its counted ones.
         self._ratios = {
             party: last.seats[party] / counted
@@ -86,9 +100,22 @@ class Count:
     def _divide(self, votes: pd.DataFrame, powers: np.ndarray) -> pd.DataFrame:
         parties, shares = list(votes.columns), votes.to_numpy()
         ratios = np.array([self._ratios.get(party, 1.0) for party in parties])
-        qualified = np.where(self.rule.clears(shares, parties), shares, 0)
-        seats = self.rule.divide(qualified * ratios ** powers[:, None], parties)
+        clears = self.rule.clears(shares, parties)
+        weighted = np.where(clears, shares, 0) * ratios ** powers[:, None]
+        seats = np.where(clears, 0, self._local_seats(votes))
+        taken = seats.sum(axis=1)
+        for number in np.unique(taken).tolist():
+            rows = taken == number
+            seats[rows] += _without(self.rule, number).divide(weighted[rows], parties)
         return pd.DataFrame(seats, columns=parties)
+
+    def _local_seats(self, votes: pd.DataFrame) -> np.ndarray:
+        """Seats won under the threshold last time are kept, so far as the vote has held up."""
+        kept = pd.DataFrame(0, votes.index, votes.columns)
+        for party in kept.columns.intersection(list(self._last.local)):
+            held_up = (votes[party].fillna(0) / self._last.result[party]).clip(upper=1)
+            kept[party] = (self._last.local[party] * held_up).round().astype(int)
+        return kept.to_numpy()
 
     def wins(self, seats: pd.DataFrame, parties: Sequence[str]) -> np.ndarray:
         """Whether the parties together have a majority, in each draw."""

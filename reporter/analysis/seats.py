@@ -70,6 +70,7 @@ def parliament(fit: Fit, polls: Polls) -> Parliament | None:
         recounted=bool(last.seats) and not last.counted,
         misplaced=last.misplaced,
         weighted=bool(count and count.weighted),
+        local=[party for party in parties if party in last.local],
     )
 
 

@@ -62,12 +62,13 @@ def _near(party: str, votes: pd.DataFrame, rule: Seats, count: Count | None, blo
 
 
 def _in_and_out(votes: pd.DataFrame, party: str, rule: Seats) -> list[pd.DataFrame]:
-    """Every draw with the party lifted to its threshold if need be, and then with it shut out.
+    """Every draw with the party lifted to its threshold if need be, and then kept under it.
 
     Keeping only the draws in which it clears would leave too few for a party that seldom does.
     """
-    lifted = np.maximum(votes[party], rule.threshold_of(party))
+    threshold = rule.threshold_of(party)
+    lifted = np.maximum(votes[party], threshold)
     cleared = votes.mul((100 - lifted) / (100 - votes[party]), axis=0)
     cleared[party], failed = lifted, votes.copy()
-    failed[party] = 0.0
+    failed[party] = np.minimum(votes[party].astype(float), np.nextafter(threshold, 0))
     return [cleared, failed]

@@ -100,6 +100,7 @@ class Parliament(Fact):
     recounted: bool  # whether its seats come from the rule, since the tracker does not give them
     misplaced: int | None  # how many of its real seats the rule gets wrong
     weighted: bool = False  # whether votes are weighted to make up for that
+    local: tuple[str, ...] = ()  # the parties that keep seats which they won under the threshold
 
     def rows(self, series: str) -> Iterator[dict[str, Any]]:
         """The table that `reporter seats --csv` prints."""

@@ -96,3 +96,14 @@ def test_where_districts_favour_a_party_unchanged_votes_win_unchanged_seats():
     assert (found.misplaced, found.weighted) == (6, True)
     assert tuple(party.seats.seats for party in found.parties[:3]) == real
     assert all(party.seats.lower <= party.last <= party.seats.upper for party in found.parties)
+
+
+def test_seats_won_under_the_threshold_are_kept_while_the_vote_holds_up():
+    last = election((45, 36, 9, 4, 6), (49, 40, 10, 2))
+    found = counted((45, 36, 9, 4, 6), elections=last)
+    assert [party.seats.seats for party in found.parties] == [49, 40, 10, 2]
+    assert (found.local, found.misplaced, found.weighted) == (("Gold",), 0, False)
+    assert found.parties[-1].near.stake.seats == (38 + 5, 40 + 2)
+
+    collapsed = counted((45, 36, 9, 0.5, 9.5), elections=last)
+    assert [party.seats.seats for party in collapsed.parties] == [51, 40, 10, 0]
