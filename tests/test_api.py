@@ -54,6 +54,9 @@ def test_a_seats_rule_that_real_seats_contradict_is_refused(tmp_path):
         date = 2024-05-01
         result = { Red = 50, Blue = 45 }
         seats = { Red = 80, Blue = 20 }
+        [[sources]]
+        path = "polls.csv"
+        columns = { date = "Date", pollster = "Firm", votes.Red = "Red", votes.Blue = "Blue" }
     """)
     with pytest.raises(ConfigError, match="far out"):
         reporter.load(tmp_path)

@@ -43,7 +43,7 @@ def record(name: str, series: Series, table: Polls) -> Misses | None:
         if answer in misses
     ]
     digits = min(miss.digits for miss in found)
-    typical = rounded(np.mean([abs(miss.points) for miss in found]), digits)
+    typical = tenths(np.mean([abs(miss.points) for miss in found]))
     return Misses(answer=answer, elections=found, typical=typical, digits=digits)
 
 
