@@ -26,6 +26,7 @@ class Desk:
     def __init__(self, folder):
         self.folder = folder
         self.db = connect(folder)
+        self.db.execute("PRAGMA synchronous = OFF")  # no test here cuts the power
 
     def configure(self, columns=TPP, source="", more="", pm="", place='path = "polls.csv"', top=""):
         used = [text for name, text in SERIES.items() if f"\n{name}." in f"\n{columns}\n{more}"]
@@ -34,7 +35,7 @@ class Desk:
 
     def write_config(self, text):
         (self.folder / "reporter.toml").write_text(text, encoding="utf-8")
-        self.tracker = load_tracker(self.folder)
+        self.tracker, self.loaded = load_tracker(self.folder), {}
 
     def ingest(self, content=None, file="polls.csv", **options):
         """The report on the last source, once `content` is saved."""
@@ -54,7 +55,11 @@ class Desk:
         return self.ingest(content).error
 
     def polls(self, as_of=None):
-        return load_polls(self.tracker, self.db, as_of)
+        """Loaded again only if the store or the config has changed."""
+        state = self.db.total_changes, as_of
+        if state not in self.loaded:
+            self.loaded[state] = load_polls(self.tracker, self.db, as_of)
+        return self.loaded[state]
 
     def used(self, series="tpp", column="share"):
         """Each used poll's figures, oldest first."""

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from itertools import takewhile
+from itertools import filterfalse, islice, takewhile
+from math import ceil
 from statistics import median
 from typing import TypeVar
 
@@ -31,7 +32,9 @@ T = TypeVar("T")
 
 def mostly(cells: list[T], test: Callable[[T], object], part: float = 0.7) -> bool:
     """Whether there are cells, and at least this part of them pass a test."""
-    return bool(cells) and sum(bool(test(cell)) for cell in cells) >= part * len(cells)
+    allowed = len(cells) - ceil(part * len(cells))
+    # Most columns fail most tests, so counting stops at the first failure too many.
+    return bool(cells) and not list(islice(filterfalse(test, cells), allowed, allowed + 1))
 
 
 def total(row: list[str], columns: Iterable[int]) -> float:

@@ -46,6 +46,9 @@ SERIAL = re.compile(
 SERIAL_ZERO = dt.date(1899, 12, 30)
 ISO = r"\d{4}-\d\d?-\d\d?"
 
+# The numbers of a date in digits, or of each end of a range.
+Numbers = list[list[str]]
+
 
 class Day(NamedTuple):
     year: int | None
@@ -109,12 +112,12 @@ def _asides(language: str) -> set[str]:
 def read_date(text: str, language: str = "en", order: DateOrder = "day-first") -> Span | None:
     """What a cell says, not yet checked against the calendar; None if it is no date."""
     found = _in_any_order(text, language)
-    return _in_digits(found, ORDERS[order]) if isinstance(found, str) else found
+    return _in_order(found, ORDERS[order]) if isinstance(found, list) else found
 
 
 @lru_cache(maxsize=2**17)
-def _in_any_order(text: str, language: str) -> Span | str | None:
-    """A date that names its month, or else the digits that only an order can make sense of."""
+def _in_any_order(text: str, language: str) -> Span | Numbers | None:
+    """A date that reads only one way, or else the numbers that only an order can make sense of."""
     plain = NOTE.sub("", TIME.sub("", clean(text)))
     if len(plain) > LONGEST_DATE or not re.search(r"\d|\w \w|\w-\w", plain):
         return None
@@ -123,7 +126,7 @@ def _in_any_order(text: str, language: str) -> Span | str | None:
     plain = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", plain)
     plain = re.sub(r"(\d/\d\d?)[- ](\d{4})\b", r"\1/\2", plain)  # 27/8-2025
     if month_names(language).keys().isdisjoint(letter_runs(plain)):
-        return plain
+        return _in_digits(plain)
     return _in_words(plain, language)
 
 
@@ -177,7 +180,7 @@ def _in_words(text: str, language: str) -> Span | None:
     return Span(Day(first_year, months[0], days[0]), Day(last_year, months[-1], days[-1]))
 
 
-def _in_digits(text: str, order: str) -> Span | None:
+def _in_digits(text: str) -> Span | Numbers | None:
     if quarter := re.fullmatch(r"(?:(\d{4})[- ]?)?[QKT]([1-4])(?:[- /](\d{4}))?", text):
         year, last_month = int(quarter[1] or quarter[3] or 0) or None, 3 * int(quarter[2])
         return Span(Day(year, last_month - 2, None), Day(year, last_month, None)) if year else None
@@ -197,8 +200,10 @@ def _in_digits(text: str, order: str) -> Span | None:
         return None  # a decimal number or a score
     if max(map(len, numbers)) < 2:
         return None
-    if len(numbers[0][0]) == 4:
-        order = "ymd"
+    return _in_order(numbers, "ymd") if len(numbers[0][0]) == 4 else numbers
+
+
+def _in_order(numbers: Numbers, order: str) -> Span | None:
     first, last = (_parts(side, order) for side in (numbers[0], numbers[-1]))
     if order == "mdy" and len(first) == len(last) == 2 and len(numbers[-1][-1]) == 4:
         last = {"d": numbers[-1][0], "y": numbers[-1][1]}  # 1/16-19/2021
