@@ -102,7 +102,8 @@ _SAMPLE = (
 SAMPLE = within(_SAMPLE)
 SIZE = whole(r"n|sample ?(size)?|size|base|entrevistas|interviews|tamano|respondenten|otos")
 NO_ANSWER = within(
-    r"lead|net\w*|margin|moe|(std)?err(or)?|spread|gap|majority|swing|change|diff\w*|sum|turnout|"
+    r"margine?|marge[nm]?|moe|(std)?err(or)?|erreur|errore|erro|fehler\w*|"
+    r"lead|net\w*|spread|gap|majority|swing|change|diff\w*|sum|turnout|"
     r"abs|resp|participation|precision|weight|ids?|year|week|wave|days|seats|grade|"
     r"(poll\w*|transparency) ?(rating|score)|total(?! (dis)?(approv|satisf))|"
     rf"response rate|vorsprung|ecart|vantaggio|ventaja|{_SAMPLE}"

@@ -144,7 +144,7 @@ def _meaning(sheet: Sheet, index: int) -> Meaning:
     for side, meaning in ((hints.DISAPPROVE, Meaning.DISAPPROVE), (hints.APPROVE, Meaning.APPROVE)):
         if says(side, label):
             return meaning
-    return Meaning.IGNORED if says(hints.MARGIN, label) else Meaning.ANSWER
+    return Meaning.ANSWER
 
 
 def _is_row_number(view: View, index: int) -> bool:

@@ -110,7 +110,6 @@ AGAINST = within(
 BOUND = whole(r"hi|lo|high|low|upper|lower|min|max")
 # Words of a rating that are also surnames, where a first name comes before them.
 SURNAME = r"\w (good|great|well|poor|gut|bueno)$"
-MARGIN = within(r"marge[nm]?|margine|erreur|errore?|erro|fehler\w*")
 # Words of a label that name the question or the unit, and not the answer.
 NOT_A_NAME = whole(
     r"tpp|2pp|2cp|tcp|twopp|ppm|pv|fp|primary|votes?|raw|pct|share|percent|preferred"

@@ -71,3 +71,9 @@ def test_the_polls_since_a_start_can_be_taken_from_the_whole(desk):
     assert recent.equals(desk.polls())
     assert set(recent["status"]) == {"used", "held"}
     assert set(recent["end"].dropna().dt.date) == {dt.date(2026, 5, 3)}
+
+
+def test_a_margin_of_error_is_no_part_of_the_remainder(desk):
+    configure(desk, "Red Blue Others", Others="Outros")
+    desk.ingest("Date,Firm,n,Red,Blue,Outros,Indecisos,Margem\n3 May 2026,Acme,900,40,34,6,20,2\n")
+    assert desk.used("votes", "printed") == [{"Red": 40, "Blue": 34, "Others": 6}]
