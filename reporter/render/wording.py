@@ -112,10 +112,13 @@ class Words:
         translated = {key for folder in folders for key in phrases(folder, language)}
         if not (missing := [key for key in self._phrases if key not in translated]):
             return []
+        tables = {key: key.partition(".")[0] for key in self._phrases}
+        begun = {tables[key] for key in tables.keys() & translated}
+        gaps = dict.fromkeys(k if tables[k] in begun else f"all of [{tables[k]}]" for k in missing)
         return [
             f"The wording in {folders[0] / 'wording'} lacks {len(missing)} of the phrases in "
-            f"{language}, such as {missing[0]}, so they are printed in English. Translate them "
-            f"from {folders[-1] / 'wording' / 'en'}."
+            f"{language}, so they are printed in English. Translate them from "
+            f"{folders[-1] / 'wording' / 'en'}: {', '.join(gaps)}."
         ]
 
     def __call__(self, key: str, /, **values: Any) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from reporter.render.charts.plot import Diagram, Plot
-from reporter.render.spreadsheet import inert, records_csv, to_csv
+from reporter.render.spreadsheet import records_csv, to_csv
 
 COLUMNS = ("panel", "line", "kind", "date", "value", "lower", "upper", "pollster", "printed")
 
@@ -20,7 +20,7 @@ def _figures(values: Any) -> list[float | None]:
 def _rows(plot: Plot, name: str, kind: str, x: Any, y: Any, **more: Any) -> Iterator[tuple]:
     dated = plot.x_axis == "date"
     places = np.rint(x).astype("datetime64[D]").astype(str).tolist() if dated else _figures(x)
-    facts = (repeat(inert(text)) for text in (plot.title, name, kind))
+    facts = map(repeat, (plot.title, name, kind))
     rest = (more.get(column, repeat(None)) for column in COLUMNS[5:])
     return zip(*facts, places, _figures(y), *rest, strict=False)
 
@@ -40,7 +40,7 @@ def _parts(plot: Plot) -> Iterator[Iterator[tuple]]:
             yield _rows(plot, name, "line", line.x[known], line.y[known], **band)
         dots = line.dots
         if dots.polls:
-            firms, printed = [inert(p.pollster) for p in dots.polls], _figures(dots.printed())
+            firms, printed = [p.pollster for p in dots.polls], _figures(dots.printed())
             yield _rows(plot, name, "poll", dots.x, dots.y, pollster=firms, printed=printed)
         else:
             yield _rows(plot, name, "dot", dots.x, dots.y)

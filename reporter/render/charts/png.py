@@ -63,12 +63,13 @@ def _encode(image: Image.Image) -> bytes:
     Pillow's own encoder always tries every filter on every row. On a chart's flat colours that
     takes three times as long, and makes the file half as large again.
     """
-    rows = np.asarray(image).reshape(image.height, -1)
-    unfiltered = np.pad(rows, ((0, 0), (1, 0)))  # each row starts with its filter's number, 0
+    # Each row starts with its filter's number, 0. The byte that pads the row above serves for it.
+    rows = memoryview(image.tobytes("raw", "RGB", 3 * image.width + 1))[:-1]
+    packer = zlib.compressobj(zlib.Z_BEST_SPEED)
     file = io.BytesIO()
     file.write(PNG_SIGNATURE)
     putchunk(file, b"IHDR", struct.pack(">II", *image.size), EIGHT_BIT_RGB)
-    putchunk(file, b"IDAT", zlib.compress(unfiltered.data, zlib.Z_BEST_SPEED))
+    putchunk(file, b"IDAT", packer.compress(b"\0"), packer.compress(rows), packer.flush())
     putchunk(file, b"IEND")
     return file.getvalue()
 

@@ -50,6 +50,7 @@ def dots(series: SeriesReport, answer: str, since: dt.date, until: dt.date = dt.
     found = [
         (day, figure, poll)
         for poll in series.used
+        if poll.end and poll.end >= since  # which is quicker to ask than its middle day
         if (day := poll.day) and since <= day < until
         if (figure := _figure_of(series, poll, answer)) is not None
     ]

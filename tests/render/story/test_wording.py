@@ -59,7 +59,10 @@ def test_a_trackers_wording_may_be_several_files(tmp_path):
 def test_a_translation_that_lacks_new_phrases_says_so(tmp_path):
     (tmp_path / "wording").mkdir()
     shutil.copy(RELEASED, tmp_path / "wording" / "de.toml")
-    assert "printed in English" in Words("de", [tmp_path, SHIPPED], {}).warnings[-1]
+    warning = Words("de", [tmp_path, SHIPPED], {}).warnings[-1]
+    assert "printed in English" in warning
+    assert "all of [seats]" in warning and "title.in_polls" in warning
+    assert "title.clear" not in warning
 
 
 def test_an_edition_without_election_ranges_claims_none_and_warns_of_a_narrow_lead():
