@@ -29,20 +29,30 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
 
 
 @pytest.fixture(scope="module")
-def browser():
+def new_tab():
+    """Open a tab on a kind of device. A tab costs far less than a window, so tests share those."""
+    windows = {}
+
+    def new_tab(device):
+        kind = repr(sorted(device.items()))
+        if kind not in windows:
+            windows[kind] = browser.new_context(**device)
+            windows[kind].new_page()  # which keeps the window open
+        return windows[kind].new_page()
+
     with sync_api.sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        yield browser
+        yield new_tab
         browser.close()
 
 
 @pytest.fixture
-def visit(browser):
+def visit(new_tab):
     """Open an address, and fail the test if its script raises."""
     pages, errors = [], []
 
     def visit(address, **device):
-        page = browser.new_page(**device)
+        page = new_tab(device)
         pages.append(page)
         page.on("pageerror", errors.append)
         page.goto(address if isinstance(address, str) else address.as_uri())
@@ -102,7 +112,7 @@ def headline_chart(page):
 @at_each_width
 @pytest.mark.parametrize("scripts", [True, False], ids=["script", "no-script"])
 def test_a_reader_lists_one_firms_polls(visit, served, device, scripts):
-    page = visit(served, java_script_enabled=scripts, **device)
+    page = visit(served, **device | ({} if scripts else {"java_script_enabled": False}))
     follow(page, "Read the full report")
     follow(page, "Beacon", "#polls")
     assert page.url == served + FIRM
@@ -183,8 +193,8 @@ def test_a_reader_follows_a_correction_back_and_out_again(visit, served, device)
 
 
 def test_the_polls_age_is_counted_to_the_readers_own_date(visit, site):
-    page = visit("about:blank")
-    page.clock.set_fixed_time(dt.datetime(2026, 9, 5, 12))
+    page = visit("about:blank", timezone_id="UTC")  # a window of its own, whose clock this sets
+    page.clock.set_fixed_time(dt.datetime(2026, 9, 5, 12, tzinfo=dt.UTC))
     page.goto((site / "index.html").as_uri())
     assert page.locator("#headline .age.stale").inner_text().endswith("28 May 2026, 100 days ago")
 
