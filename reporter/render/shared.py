@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -46,12 +47,11 @@ def data_names(edition: Edition) -> list[str]:
 
 def write_data(edition: Edition, folder: Path) -> None:
     """Write an edition's tables as the CSV files of `data_names`."""
-    polls = (
-        row
-        | {key: row[key] and round(row[key], 4) for key in ("share", "printed")}
-        | {"link": web_link(row["link"])}
-        for row in edition.poll_rows()
-    )
+    polls = list(edition.poll_rows())
+    rounded, link = cache(lambda share: share and round(share, 4)), cache(web_link)
+    for row in polls:
+        row["share"], row["printed"] = rounded(row["share"]), rounded(row["printed"])
+        row["link"] = link(row["link"])
     tables = {
         "estimates.csv": records_csv(edition.estimate_rows(), ESTIMATE_COLUMNS),
         "polls.csv": records_csv(polls),

@@ -26,6 +26,7 @@ FILTERS = (
 AFTER_A_QUESTION = re.compile(r"(?<=\?)\s?[:,](?= )")
 # Locales use two thin spaces that the typefaces lack.
 _TYPESET = str.maketrans({"\u2009": " ", "\u202f": "\u00a0"})
+_parse = functools.lru_cache(maxsize=64)(tomllib.loads)  # a run reads each file several times
 
 
 def printable(text: str) -> str:
@@ -35,7 +36,7 @@ def printable(text: str) -> str:
 
 def _read(file: Path) -> dict[str, str]:
     try:
-        tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        tables = _parse(file.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise ConfigError(f"{file}: {error}. Mend it, and save it as UTF-8.") from None
     if loose := [key for key, table in tables.items() if not isinstance(table, dict)]:

@@ -88,6 +88,17 @@ def test_the_text_says_when_votes_are_weighted_to_fit_the_last_election(language
     assert word not in text((38, 47, 9, 7))
 
 
+@pytest.mark.parametrize(
+    ("language", "said", "unsaid"),
+    [("en_AU", "Gold won seats in", "no seats"), ("fr_FR", "par Gold sont", "aucun siège")],
+)
+def test_a_party_with_local_seats_is_not_said_to_win_none(language, said, unsaid):
+    last = election((45, 36, 9, 4, 6), (50, 39, 10, 2))
+    made = context((45, 36, 9, 4, 6), language, elections=last)
+    text = " ".join(phrases(seats.sections(made, made.headline)))
+    assert said in text and unsaid not in text
+
+
 def test_the_shortest_combination_is_charted_however_steady_its_chance():
     made = context((38, 39, 10, 9, 4), blocs={})
     found = made.headline.parliament

@@ -62,7 +62,7 @@ def table(context: Context, parliament: Parliament) -> TableBlock:
     title = words("blocs.table" if parliament.named else "blocs.combinations")
     unexplained = [b for b in parliament.blocs if not all(party in b.name for party in b.parties)]
     shut_out = bool(parliament.total and parliament.threshold)
-    note = words("blocs.note", blocs=unexplained, shut_out=shut_out)
+    note = words("blocs.note", blocs=unexplained, shut_out=shut_out, local=parliament.local)
     return TableBlock(title, columns, rows, note)
 
 

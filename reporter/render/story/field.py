@@ -52,7 +52,7 @@ def shares(context: Context, series: SeriesReport) -> TableBlock:
         ]
     title = words("votes.table", decided=rescaling.among_decided(series))
     rows = list(zip(*table.values(), strict=True))
-    notes = [words("votes.note", changes=bool(change))]
+    notes = [words("votes.note", changes=any(map(changes.clear_change, standings)))]
     accounted = {*answers, *(each.answer for each in series.ended)}
     if missing := [answer for answer in series.question.rivals if answer not in accounted]:
         notes.append(words("votes.missing", answers=missing))

@@ -106,7 +106,7 @@ def tiles(context: Context, series: SeriesReport) -> Tiles:
 def counts(series: SeriesReport) -> dict[str, int]:
     """The polls and firms behind a series' figures: for an office, those of the present term."""
     start = series.terms[-1].start if series.terms else dt.date.min
-    polls = {poll.id: poll.pollster for poll in series.used if poll.day and poll.day >= start}
+    polls = {poll.id: poll.pollster for poll in series.used if (day := poll.day) and day >= start}
     return {"polls": len(polls), "firms": len(set(polls.values()))}
 
 

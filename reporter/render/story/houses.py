@@ -103,15 +103,17 @@ def _table(context: Context, series: SeriesReport) -> TableBlock:
 
 
 def _extremes(context: Context, series: SeriesReport) -> str:
-    answer = series.main_answer
+    answer, listed = series.main_answer, _listed_houses(series)
     clear = sorted(
         (lean.mean, house_name(context, house))
-        for house in _listed_houses(series)
+        for house in listed
         if (lean := house.effects[answer]).clear_of_zero and lean.mean and house.polls >= REGULAR
     )
     return context.words(
         "houses.text",
         regular=REGULAR,
+        # The table would otherwise contradict the text.
+        passed_over=any(house.polls < REGULAR for house in (*listed[:1], *listed[-1:])),
         subject=context.measure(series, answer),
         high=clear[-1] if clear and clear[-1][0] > 0 else None,
         low=clear[0] if clear and clear[0][0] < 0 else None,

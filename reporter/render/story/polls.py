@@ -148,6 +148,8 @@ def polls(context: Context) -> Section:
     )
     aside, left_out = _set_aside(context)
     blocks: list[Block] = [paragraph(text, aside)]
-    for number, group in enumerate(_groups(every)):
+    # A figure that was worked out from primary votes would pass for the firm's own.
+    asked = [series for series in every if not series.primaries or series is edition.headline]
+    for number, group in enumerate(_groups(asked)):
         blocks += _new_table(context, group, explain=number == 0).in_parts()
     return Section("polls", words("polls.title"), blocks + left_out)

@@ -18,7 +18,9 @@ def _is_rescaled(poll: Poll) -> bool:
 
 
 def any_rescaled(series: SeriesReport) -> bool:
-    return any(map(_is_rescaled, series.used))
+    return any(
+        _is_rescaled(poll) for poll in series.polls if poll.printed and poll.status == "used"
+    )
 
 
 def remainder_may_be_undecided(series: SeriesReport) -> bool:

@@ -136,6 +136,20 @@ def test_the_level_is_said_once_and_the_months_change_has_one_figure():
     assert not re.search(r"\d points", section(story, "moved").blocks[0].text)
 
 
+def test_a_firm_is_called_the_highest_only_among_those_that_count():
+    made = edition()
+    top = max(made.headline.houses, key=lambda house: house.effects["Red"].mean)
+    few = [h.model_copy(update={"polls": 2}) if h is top else h for h in made.headline.houses]
+    assert "Of the firms with 3" in text_of(story_of(with_headline(made, houses=few)), "houses")
+    assert "Of the firms" not in text_of(story_of(made), "houses")
+
+
+def test_new_polls_have_no_column_that_their_firms_did_not_publish():
+    made = edition("disagreement")
+    groups = {column.group for column in table(story_of(made), "Each poll").columns}
+    assert groups == {"", "Red v Blue", "Voting intention"}
+
+
 def test_a_routine_edition_is_short():
     assert len(prose(story_of(edition())).split()) < 570
 
