@@ -1,6 +1,8 @@
 """What every test shares: a private cache, seeded properties, and the optional real data."""
 
 import os
+import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -36,7 +38,21 @@ def shared():
 
 
 @pytest.fixture
-def office(tmp_path, monkeypatch, capsys):
+def unsynced(monkeypatch):
+    """Do not wait for the disk. Tests kill processes and never the machine, so nothing is lost."""
+
+    def connect(*arguments, real=sqlite3.connect, **options):
+        db = real(*arguments, **options)
+        with suppress(sqlite3.Error):  # A damaged store must fail in the product, and not here.
+            db.execute("PRAGMA synchronous = OFF")
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+@pytest.fixture
+def office(tmp_path, monkeypatch, capsys, unsynced):
     """A tracker with a few polls, on which `office("run --now")` runs a command."""
     from tests.office import Office
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.shared import Offline, holding_tracker
+from reporter.cli.shared import Offline
 from reporter.cli.terminal import terminal
 
 
@@ -25,11 +25,9 @@ def check(context: typer.Context, offline: Offline = False) -> None:
     raise typer.Exit(0 if passed else 1)
 
 
-def backup(
-    context: typer.Context, file: Annotated[Path, typer.Argument(help="The zip file to write.")]
-) -> None:
+def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
     """Write the config, polls and editions to one zip file."""
+    from reporter.config import load_tracker
     from reporter.pipeline.backup import back_up
 
-    with holding_tracker(context) as session:
-        back_up(session, file)
+    back_up(load_tracker(), terminal, file)

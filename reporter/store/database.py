@@ -21,8 +21,11 @@ STORE = STATE / "store.sqlite"
 EDITIONS = STATE / "editions"
 
 
-def connect(folder: Path) -> sqlite3.Connection:
-    """Open the store of the tracker in `folder`. Write inside `with db:`, which is atomic."""
+def connect(folder: Path, *, upgrade: bool = True) -> sqlite3.Connection:
+    """Open the store of the tracker in `folder`. Write inside `with db:`, which is atomic.
+
+    Without `upgrade`, an earlier release's store is left as it is, and is fit only to be copied.
+    """
     path = folder / STORE
     path.parent.mkdir(exist_ok=True)
     # SQLite would take it for a new store, and every reader would be sent everything again.
@@ -39,12 +42,16 @@ def connect(folder: Path) -> sqlite3.Connection:
             raise ReporterError(
                 f"{path} was written by a newer reporter. Upgrade reporter to open it."
             )
-        if _version(db) < VERSION:
+        if not _version(db) or (upgrade and is_outdated(db)):
             _upgrade(db)
     except BaseException:
         db.close()
         raise
     return db
+
+
+def is_outdated(db: sqlite3.Connection) -> bool:
+    return _version(db) < VERSION
 
 
 def why_read_only(folder: Path) -> str:

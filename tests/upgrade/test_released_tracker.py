@@ -37,7 +37,7 @@ class Real(Stages):
 
 
 @pytest.fixture
-def old(tmp_path, monkeypatch, capsys):
+def old(tmp_path, monkeypatch, capsys, unsynced):
     """The tracker on the day after its draft was made, with its servers up again."""
     folder = tmp_path / "tracker"
     folder.mkdir()
@@ -172,6 +172,22 @@ def test_whichever_command_comes_first_tells_of_the_upgrade(quiet, caplog, comma
     quiet(command)
     quiet(command)
     assert caplog.text.count("store.sqlite has been upgraded") == 1
+
+
+def test_a_backup_made_first_is_the_way_back_and_is_known_for_a_backup(quiet, tmp_path):
+    def version():
+        with closing(sqlite3.connect(quiet.folder / database.STORE)) as db:
+            return db.execute("PRAGMA user_version").fetchone()[0]
+
+    drawn = snapshot(quiet.folder / database.EDITIONS)
+    quiet("backup", str(tmp_path / "old.zip"))
+    assert version() == 1
+    for name in ("site", database.STATE):
+        shutil.rmtree(quiet.folder / name)
+    shutil.unpack_archive(tmp_path / "old.zip", quiet.folder)
+    assert (version(), snapshot(quiet.folder / database.EDITIONS)) == (1, drawn)
+    assert "restored from a backup" in quiet("approve", status=1).err
+    assert quiet.sent == []
 
 
 def test_a_step_that_fails_leaves_the_store_as_it_was(old, monkeypatch):
