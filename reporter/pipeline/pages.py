@@ -30,7 +30,7 @@ def look_digest(tracker: Tracker) -> str:
 def check_style(session: Session) -> None:
     """Stop for a template or phrase that does not parse, and pass on any warnings."""
     for warning in check_look(session.tracker):
-        session.console.warn(warning)
+        session.warn_once(warning)
 
 
 def load(session: Session, entry: Entry) -> Edition:
@@ -64,7 +64,7 @@ def draw(session: Session, edition: Edition, pdf_later: bool = False) -> str:
         remove(folder)  # On a full disk, this leaves room to record the fault.
         raise
     for warning in warnings:
-        session.console.warn(warning)
+        session.warn_once(warning)
     return name
 
 

@@ -63,6 +63,7 @@ class Session:
     sending: bool = False
     stop: threading.Event = field(default_factory=threading.Event)
     asked_services: bool = False  # whether they have editions that the store does not know
+    warned: set[str] = field(default_factory=set)
     judged: "dict[tuple[dt.date, int], Polls]" = field(default_factory=dict)
 
     def polls(self, date: dt.date) -> "Polls":
@@ -80,6 +81,11 @@ class Session:
     @property
     def today(self) -> dt.date:
         return local_date(self.tracker, self.clock())
+
+    def warn_once(self, text: str) -> None:
+        if text not in self.warned:
+            self.warned.add(text)
+            self.console.warn(text)
 
     def fault(self, text: str, *, retry: bool) -> None:
         """Report something that failed and may pass (`retry`), or that only a person can settle."""

@@ -10,6 +10,7 @@ from reporter.publish.channel import Channel, NotSent, Unavailable
 from reporter.store.outbox import Delivery, State, Topic
 
 LONGEST_WAIT = timedelta(days=1)  # To wait longer for a page or a rate limit is a fault.
+MOST_NUMBERS = 5  # of deliveries, to ask anyone to type where `--all` would do
 HEADINGS = {"pending": "Not yet sent", "unknown": "Perhaps sent", "failed": "Refused"}
 REMEDIES = {
     "pending": "The next run tries again.",
@@ -95,16 +96,19 @@ def group_open(rows: Iterable[Delivery], now: datetime) -> list[OpenGroup]:
     groups = defaultdict(list)
     for row in sorted(rows, key=lambda row: row.id):
         groups[row.state, row.kind, row.what, row.detail].append(row)
-    return [_describe(group, now) for group in groups.values()]
+    alone = sum(state != "pending" for state, *_ in groups) == 1
+    return [_describe(group, now, alone) for group in groups.values()]
 
 
-def _describe(rows: list[Delivery], now: datetime) -> OpenGroup:
+def _describe(rows: list[Delivery], now: datetime, alone: bool) -> OpenGroup:
+    """`alone` says that only one group waits for a decision."""
+    ids = "--all" if alone and len(rows) > MOST_NUMBERS else " ".join(str(row.id) for row in rows)
     first, waiting = rows[0], rows[0].state == "pending"
     others = f" and {len(rows) - 1} more" if rows[1:] else ""
     parts = (
         f"{HEADINGS[first.state]}: {first.what} to {first.label}{others}.",
         first.detail,
-        REMEDIES[first.state].format(ids=" ".join(str(row.id) for row in rows)),
+        REMEDIES[first.state].format(ids=ids),
     )
     return OpenGroup(
         first.topic,

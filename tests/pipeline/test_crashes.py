@@ -1,6 +1,7 @@
 """The process is really killed, or its disk fills, before each write of a run in turn."""
 
 import errno
+import gc
 import itertools
 import json
 import os
@@ -27,6 +28,7 @@ def in_child(office, command, trap):
         with os.fdopen(reader) as pipe:
             messages = pipe.read()
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), messages
+    gc.disable()  # A collection would touch, and so copy, all of the parent's memory.
     status = 99
     try:
         trap()
@@ -80,9 +82,11 @@ def assert_whole(office):
 
 
 @pytest.fixture(params=[("2026-04-01", 1), ("2026-03-01", 2)], ids=["edition", "revision"])
-def trial(office, request, tmp_path):
+def trial(office, request, tmp_path, monkeypatch):
     """Each call breaks a run that has news, and checks that the next run mends it."""
     date, revision = request.param
+    # Checking the look writes nothing, and would take much of the time of each of these runs.
+    monkeypatch.setattr("reporter.pipeline.pages.check_look", lambda tracker: [])
     office("run --now")
     office.wait(days=31 if revision == 1 else 0)
     office.add_poll()

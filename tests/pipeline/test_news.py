@@ -221,6 +221,13 @@ def test_a_dry_run_shows_new_words_or_a_new_look_on_a_published_edition_as_a_pro
     assert (len(office.built), len(office.sent)) == (1, 1)
 
 
+def test_a_warning_about_the_look_is_given_once(office, monkeypatch):
+    draw, warnings = office.stages.render_edition, ["A phrase is unknown."]
+    monkeypatch.setattr("reporter.pipeline.pages.check_look", lambda tracker: warnings)
+    monkeypatch.setattr(office.stages, "render_edition", lambda *given: draw(*given) + warnings)
+    assert office("run --dry-run").err.count("A phrase is unknown.") == 1
+
+
 def test_a_new_look_is_applied_with_no_refit_and_no_announcement(office):
     office("run --as-of 2026-01-20")
     office("run --now")

@@ -56,7 +56,7 @@ def host(stack, tmp_path):
 
 
 @pytest.fixture
-def new_desk(stack, tmp_path, host):
+def new_desk(stack, tmp_path, host, unsynced):
     def new_desk(*tables, **changes):
         desk = Desk(tmp_path, *tables, url=host.url, **changes)
         stack.callback(desk.db.close)

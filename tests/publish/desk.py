@@ -35,9 +35,7 @@ class Desk:
         (self.folder / "report.pdf").write_bytes(b"%PDF-1.7\n.\n%%EOF\n")
 
     def connect(self):
-        db = connect(self.folder)
-        db.execute("PRAGMA synchronous = OFF")  # processes are killed here, not the machine
-        return db
+        return connect(self.folder)
 
     @property
     def tracker(self):

@@ -46,3 +46,10 @@ def test_waiting_becomes_a_fault_after_a_day_and_is_told_once_for_all_who_share_
     [early], [late] = group_open(rows, NOW), group_open(rows, NOW + dt.timedelta(hours=25))
     assert (early.is_fault, late.is_fault) == (False, True)
     assert "email ann and 1 more" in late.text
+
+
+def test_a_long_list_is_decided_with_all_unless_that_would_decide_others_too():
+    rows = [replace(ROW, id=number, state="unknown") for number in range(1, 8)]
+    assert "`reporter resolve --all --sent`" in group_open([*rows, ROW], NOW)[0].text
+    refused = replace(ROW, id=9, state="failed")
+    assert "resolve 1 2 3 4 5 6 7 --sent" in group_open([*rows, refused], NOW)[0].text

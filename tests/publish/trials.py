@@ -1,5 +1,6 @@
 """Ways to interrupt a delivery at every step, for the stand-ins and the real servers alike."""
 
+import gc
 import os
 import signal
 import smtplib
@@ -48,6 +49,7 @@ def killed_at(step, desk):
         assert status in (0, -signal.SIGKILL)
         return status != 0
 
+    gc.disable()  # A collection would touch, and so copy, all of the parent's memory.
     steps = count()
 
     def mortal(function, is_step=lambda *_: True):
