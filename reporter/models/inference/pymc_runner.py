@@ -25,6 +25,7 @@ with warnings.catch_warnings():
     import pytensor
     import pytensor.tensor as pt
     from nutpie.compiled_pyfunc import from_pyfunc
+    from pytensor.compile.mode import get_mode
     from pytensor.graph.replace import graph_replace
 
 __all__ = ["SAMPLER", "Compiled", "Program", "compile_program", "pm", "pt"]
@@ -65,7 +66,8 @@ class Compiled:
             self.function = pm.compile(
                 [position, ends, *inputs],
                 outputs,
-                mode=mode,
+                # This rewrite orders its checks by chance, so the cache would never be found again.
+                mode=get_mode(mode).excluding("ShapeOpt"),
                 on_unused_input="ignore",
                 trust_input=True,  # `bind` sets their types, which spares a check at each call
             )
