@@ -148,7 +148,7 @@ def _line(file: Path, key: Key) -> int | None:
             try:
                 return _depth(tomllib.loads("\n".join(lines[:end])), key)
             except tomllib.TOMLDecodeError:
-                continue  # cut inside a value of several lines
+                continue  # The cut is inside a value of several lines.
         return 0
 
     return bisect.bisect_left(range(len(lines) + 1), depth_by(len(lines)), key=depth_by) or None

@@ -82,11 +82,9 @@ def assert_whole(office):
 
 
 @pytest.fixture(params=[("2026-04-01", 1), ("2026-03-01", 2)], ids=["edition", "revision"])
-def trial(office, request, tmp_path, monkeypatch):
+def trial(office, request, tmp_path):
     """Each call breaks a run that has news, and checks that the next run mends it."""
     date, revision = request.param
-    # Checking the look writes nothing, and would take much of the time of each of these runs.
-    monkeypatch.setattr("reporter.pipeline.pages.check_look", lambda tracker: [])
     office("run --now")
     office.wait(days=31 if revision == 1 else 0)
     office.add_poll()
