@@ -4,27 +4,34 @@ import pytest
 from reporter.errors import ConfigError
 from reporter.models import fit_series
 from reporter.models.inference import cmdstan
-from tests.models.simulate import PRIMARY, TWO_PARTY, changed, date, simulate, table
+from tests.models.simulate import POPULARITY, PRIMARY, TWO_PARTY, changed, date, simulate, table
 
 
-@pytest.mark.parametrize("series", [TWO_PARTY, PRIMARY], ids=["two-party", "primary"])
-def test_cmdstan_and_the_embedded_runner_agree(series, monkeypatch):
+@pytest.mark.parametrize(
+    ("series", "n_polls"),
+    [
+        (changed(TWO_PARTY, sampler="nuts"), 50),
+        (changed(PRIMARY, sampler="nuts"), 50),
+        (changed(TWO_PARTY, preset="published"), 50),
+        (changed(PRIMARY, preset="published"), 50),
+        (POPULARITY, 15),
+    ],
+    ids=["two-party", "primary", "published two-party", "published primary", "a small rating"],
+)
+def test_cmdstan_and_the_embedded_runner_agree(series, n_polls, monkeypatch):
     monkeypatch.delenv("REPORTER_STAN", raising=False)
     if not cmdstan.find():
         pytest.skip("CmdStan is not installed")
-    polls = table(simulate(series, seed=3, days=200, polls=50)[0])
-    for preset in ("default", "published"):
-        fits = []
-        for runner in ("cmdstan", "stanli"):
-            monkeypatch.setenv("REPORTER_STAN", runner)
-            chosen = changed(series, preset=preset, sampler="nuts", breaks=[date(90)])
-            fits.append(fit_series("s", chosen, polls))
-        assert [fit.sampler.split()[0] for fit in fits] == ["CmdStan", "stanli"]
-        assert all(fit.diagnostics.passed for fit in fits)
-        for quantity in ("support", "house_effect"):
-            first, second = (getattr(fit, quantity) for fit in fits)
-            assert np.allclose(first.mean("sample"), second.mean("sample"), atol=0.1)
-            assert np.allclose(first.std("sample"), second.std("sample"), rtol=0.12)
+    polls, fits = table(simulate(series, seed=3, days=200, polls=n_polls)[0]), []
+    for runner in ("cmdstan", "stanli"):
+        monkeypatch.setenv("REPORTER_STAN", runner)
+        fits.append(fit_series("s", changed(series, breaks=[date(90)]), polls))
+    assert [fit.sampler.split()[0] for fit in fits] == ["CmdStan", "stanli"]
+    assert all(fit.diagnostics.passed for fit in fits)
+    for quantity in ("support", "house_effect"):
+        first, second = (getattr(fit, quantity) for fit in fits)
+        assert np.allclose(first.mean("sample"), second.mean("sample"), atol=0.1)
+        assert np.allclose(first.std("sample"), second.std("sample"), rtol=0.12)
 
 
 def test_a_damaged_program_is_compiled_again(tmp_path, monkeypatch):
