@@ -82,7 +82,7 @@ def test_the_table_has_one_row_for_each_poll_with_its_figures_as_printed():
     rows = {row.poll.id: row for row in PollTable(context_of(changed)).rows}
     assert set(rows) == {poll.id for series in changed.series.values() for poll in series.polls}
     rescaled, held = (rows[poll.id] for poll in changed.headline.polls[:2])
-    assert rescaled.figures[0] == ([48.0, None], True) and rescaled.status == "used"
+    assert rescaled.figures[0] == ([48.0, None], True, ["48", "–"]) and rescaled.status == "used"
     assert held.status == "partly" and "140" in held.reason
     assert [figures.used for figures in held.figures.values()] == [False, True, True]
 

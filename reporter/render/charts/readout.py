@@ -12,10 +12,11 @@ from reporter.edition import Poll
 from reporter.render.charts import thin
 from reporter.render.charts.canvas import Frame
 from reporter.render.charts.draw import drawn_dots
-from reporter.render.charts.plot import DETAILS, Line, Plot
+from reporter.render.charts.plot import DETAILS, Line, Plot, printed
 from reporter.render.wording import Words
 
 PIXELS_PER_DATE = 1.5
+MOST_NAMED = 30_000  # dots on one line. More than that would never fit a page's weight.
 SAME = -1  # in place of a printed figure that is the one drawn
 PHRASES = ("nearest", "explore", "as_printed", "rescaled", "worked_out", "more_polls")
 
@@ -51,16 +52,16 @@ def _listed(plot: Plot, frame: Frame, line: Line) -> list[int]:
     """Which dots are named: all, even those hidden under others, unless the page is too heavy."""
     if not line.dots.polls:
         return []
-    if plot.detail == min(DETAILS):
+    if plot.detail == min(DETAILS) or len(line.dots.x) > MOST_NAMED:
         return drawn_dots(frame, plot, line).tolist()
     return list(range(len(line.dots.x)))
 
 
-def _figures(drawn: float, printed: float | None) -> tuple[float, float | None]:
+def _figures(drawn: float, own: float | None) -> tuple[float, float | None]:
     """A dot's figure in tenths, and its firm's own figure if that differs as it would be shown."""
-    if printed is None or abs(printed - drawn) >= 0.05:
-        return round(round(drawn, 1) * 10), printed
-    tenths = round(printed * 10, 1)
+    if own is None or abs(own - drawn) >= 0.05:
+        return round(round(drawn, 1) * 10), own
+    tenths = round(own * 10, 1)
     return int(tenths) if tenths == int(tenths) else tenths, SAME
 
 
@@ -81,14 +82,14 @@ def readout(plot: Plot, frame: Frame, words: Words) -> dict[str, Any]:
 
     lines = []
     for number, line in shown.items():
-        kept, printed = listed[number], line.dots.printed()
-        figures = [_figures(float(line.dots.y[n]), printed[n]) for n in kept]
+        kept, dots = listed[number], line.dots
+        figures = [_figures(float(dots.y[n]), printed(dots.polls[n], dots.answer)) for n in kept]
         own = [figure for _, figure in figures]
         lines.append({
             "number": number,
             "label": plot.name(line),
             "values": [] if line.weight == "dots" else _estimates(plot, line, dates),
-            "polls": _steps([place[line.dots.polls[n].id] for n in kept]),
+            "polls": _steps([place[dots.polls[n].id] for n in kept]),
             "shares": [share for share, _ in figures],
             "printed": own if any(figure != SAME for figure in own) else [],
         })  # fmt: skip

@@ -93,7 +93,8 @@ def _write_firm(
     }
     for number, (link, part) in enumerate(paged):
         shown = sections if number == 0 else []
-        pages.write(link.address, "pollster.html", shown, **common | table.values(part))
+        values = common | table.values(part) | {"page_number": number}
+        pages.write(link.address, "pollster.html", shown, **values)
 
 
 def _write_list(pages: Pages, by_firm: Mapping[str, Sequence[Row]]) -> None:

@@ -37,17 +37,14 @@ class Figures(NamedTuple):
 
     shares: list[float | None]
     used: bool
-
-    @property
-    def decimals(self) -> int:
-        """The fewest to show. Beside a 24.5, the same poll's 25 was printed as 25.0."""
-        return int(any(share and share % 1 for share in self.shares))
+    texts: list[str]  # of the shares
 
 
 @dataclass(frozen=True)
 class Row:
     poll: Poll
     fieldwork: str
+    sample: str
     about: str  # its method and population
     status: str  # one of STATUSES
     reason: str
@@ -98,6 +95,13 @@ class PollTable:
         fields = "MMMd" if start.year == end.year else "yMMMd"
         return f"{self.words.skeleton(start, fields)} – {self.words.skeleton(end, 'yMMMd')}"
 
+    def _figures(self, poll: Poll, group: Group) -> Figures:
+        shares = [printed(poll, answer) for answer in group.labels]
+        # Beside a 24.5, the same poll's 25 was printed as 25.0.
+        decimals = int(any(share and share % 1 for share in shares))
+        texts = ["–" if share is None else self._figure(share, decimals) for share in shares]
+        return Figures(shares, poll.status == "used", texts)
+
     def _row(self, entries: dict[int, Poll]) -> Row:
         polls = list(entries.values())
         left_out = {n: poll for n, poll in entries.items() if poll.status != "used"}
@@ -109,16 +113,14 @@ class PollTable:
             for n, text in ((n, reason(self.words, poll)) for n, poll in left_out.items())
         )
         figures = {
-            number: Figures(
-                [printed(poll, answer) for answer in group.labels],
-                number not in left_out,
-            )
+            number: self._figures(poll, group)
             for number, poll in entries.items()
             if (group := self.groups[number]).leader in ("", poll.leader)
         }
         return Row(
             polls[0],
             self._fieldwork(polls[0]),
+            self._figure(polls[0].sample_size) if polls[0].sample_size else "",
             ", ".join(filter(None, (polls[0].method, polls[0].population))),
             "partly" if partly else polls[0].status,
             " ".join(dict.fromkeys(reasons)),
@@ -134,7 +136,6 @@ class PollTable:
             "groups": {n: g for n, g in enumerate(self.groups) if n in filled},
             "samples": any(row.poll.sample_size for row in rows),
             "statuses": {status: self.words(f"all_polls.{status}") for status in STATUSES},
-            "figure": self._figure,
         }
 
     def paged(self, first: str, rows: Sequence[Row]) -> list[tuple[Link, Sequence[Row]]]:
@@ -162,7 +163,7 @@ class PollTable:
                 row.about, row.status, row.reason, row.link,
             )  # fmt: skip
             numbers = [texts.setdefault(text, len(texts)) for text in own]
-            figures = {n: [int(used), *shares] for n, (shares, used) in row.figures.items()}
+            figures = {n: [int(used), *shares] for n, (shares, used, _) in row.figures.items()}
             rows.append([poll.sample_size, figures, *numbers])
         data = json.dumps({"texts": list(texts), "rows": rows}, separators=(",", ":"))
         return f"reporterPolls({data});\n"
@@ -181,5 +182,6 @@ def poll_pages(pages: Pages, table: PollTable) -> Iterator[Task]:
         "pager": [link for link, _ in paged],
     }
     yield lambda: write(pages.out / dirname(POLLS_PAGE) / "rows.js", table.script())
-    for link, rows in paged:
-        yield partial(pages.write, link.address, "polls.html", (), **values | {"rows": rows})
+    for number, (link, rows) in enumerate(paged):
+        own = {"rows": rows, "page_number": number}
+        yield partial(pages.write, link.address, "polls.html", (), **values | own)

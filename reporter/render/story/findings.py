@@ -1,6 +1,5 @@
 """Where a series stands: its large figures, its lead, and what a reader must know to quote it."""
 
-import datetime as dt
 from collections.abc import Sequence
 
 from reporter.edition import SeriesReport
@@ -105,8 +104,10 @@ def tiles(context: Context, series: SeriesReport) -> Tiles:
 
 def counts(series: SeriesReport) -> dict[str, int]:
     """The polls and firms behind a series' figures: for an office, those of the present term."""
-    start = series.terms[-1].start if series.terms else dt.date.min
-    polls = {poll.id: poll.pollster for poll in series.used if (day := poll.day) and day >= start}
+    used = series.used
+    if series.terms:
+        used = [poll for poll in used if poll.day and poll.day >= series.terms[-1].start]
+    polls = {poll.id: poll.pollster for poll in used}
     return {"polls": len(polls), "firms": len(set(polls.values()))}
 
 
