@@ -106,3 +106,12 @@ def test_the_published_preset_counts_months_that_have_no_poll():
     estimates = fitted.estimates()
     assert estimates["date"].dt.month.tolist() == list(range(1, 11))
     assert (estimates["upper"] - estimates["lower"]).idxmax() in range(2, 8)
+
+
+def test_a_prediction_is_for_the_method_given_or_else_the_firms_latest():
+    polls = table([(day, "A", {"approve": 40 + 10 * (day % 2)}) for day in range(0, 100, 3)])
+    polls["method"] = np.where(polls["share"] > 45, "web", "phone")
+    fitted = fit_series("s", POPULARITY, polls, refit=True)
+    asked = polls.iloc[-2:][["pollster", "end", "answer", "method"]]
+    assert fitted.predict(asked).mean(axis=0) == pytest.approx([40, 50], abs=1)
+    assert fitted.predict(asked.drop(columns="method")).mean(axis=0) == pytest.approx(50, abs=1)

@@ -77,6 +77,6 @@ def check_nuts(scales: dict[str, np.ndarray], others: np.ndarray, divergences: i
 
 
 def _summary(scales: dict[str, np.ndarray]) -> pd.DataFrame:
-    """The columns of ArviZ's summary, which takes longer to load than most fast fits take."""
+    """ArviZ's own summary is not used, since loading it takes longer than most fast fits."""
     rows = [(x.mean(), x.std(), *np.quantile(x, [0.025, 0.975])) for x in scales.values()]
     return pd.DataFrame(rows, list(scales), ["mean", "sd", "lower", "upper"], dtype=float)

@@ -88,8 +88,9 @@ def completed(rows: pd.DataFrame, fitted: Polls) -> Polls:
         raise ReporterError(f"To predict polls, give their {' and '.join(missing)} as well.")
     rows = rows.assign(**{name: pd.to_datetime(rows[name]) for name in rows.filter(_FIELDWORK)})
     if "house" not in rows:
+        keys = list(rows.filter(["pollster", "method"]))
+        house = rows.join(fitted.groupby(keys)["house"].last(), on=keys)["house"]
         # A fitted house's name already holds its method.
-        house = rows["pollster"].map(fitted.groupby("pollster")["house"].last())
         rows = rows.assign(house=house.fillna(rows["pollster"]), method="")
     defaults = {"start": rows["end"], "sample_size": np.nan, "method": "", "leader": "", "share": 0}
     defaults["poll"] = rows.groupby(["pollster", "end"]).ngroup()
