@@ -111,7 +111,7 @@ class Drawn:
         return self
 
     def rng(self, purpose):
-        return np.random.default_rng(1)
+        return np.random.default_rng(list(f"{self.name}/{purpose}".encode()))
 
     def at(self, day):
         return self.support.sel(date=pd.Timestamp(day), method="ffill")
