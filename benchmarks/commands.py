@@ -11,6 +11,8 @@ from processes import RUN, Cost, forget_fits, python, reporter
 from simulated import add_poll, simulated
 from trackers import BEFORE_NEWEST, builtin, without_newest_poll
 
+from reporter.config import load_tracker
+
 USUAL = {"polls": 200, "firms": 10, "days": 550}
 NOTEBOOK = "import reporter; reporter.load().fit('votes').estimates()"
 
@@ -35,7 +37,8 @@ def australia(scratch: Path, cache: Path) -> None:
     with without_newest_poll(folder):
         time(f"{RUN} --as-of {BEFORE_NEWEST}", "Australia: first edition, cold caches")
     time(f"{RUN} --dry-run", "A draft after one new poll")
-    write(folder / "commentary" / f"{dt.date.today():%Y-%m}.md", "A *new* line.")
+    today = dt.datetime.now(load_tracker(folder).zone).date()
+    write(folder / "commentary" / f"{today:%Y-%m}.md", "A *new* line.")
     time(f"{RUN} --dry-run", "The draft again, after editing its commentary")
     write(folder / "templates" / "custom.css", "h1 { color: navy; }")
     time(f"{RUN} --dry-run", "The draft again, after editing its style")
@@ -44,7 +47,7 @@ def australia(scratch: Path, cache: Path) -> None:
     write(folder / "templates" / "custom.css", "h1 { color: teal; }")
     time(f"{RUN} --dry-run", "A proof of the published edition, after editing its style")
     time("restyle", "`restyle`, of two editions")
-    time(f"correct {dt.date.today()} --note Mended. --offline", "`correct`")
+    time(f"correct {today} --note Mended. --offline", "`correct`")
     for command in ("--help", "status", "ingest", "polls --csv", "check --offline"):
         time(command)
     time(f"backup {scratch / 'backup.zip'}", "`backup`")
