@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import xarray as xr
+from threadpoolctl import threadpool_limits
 
 from reporter.config import Series
 from reporter.errors import ReporterError, TooFewPolls
@@ -262,6 +263,8 @@ def fit_series(
     return fit_rows(name, series, rows, "compare" if refit else "publish")
 
 
+# The matrices are small, and BLAS threads make a fit in a notebook several times slower.
+@threadpool_limits.wrap(limits=1, user_api="blas")
 def fit_rows(name: str, series: Series, rows: Polls, purpose: Purpose) -> Fit:
     """Fit rows that `select` has chosen."""
     model = build_model(name, series, rows)
