@@ -11,7 +11,7 @@ report: .venv/.product
 	cd "$(TRACKER)" && "$(CURDIR)/$(BIN)/reporter" run --now
 
 test: setup
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 # Installs real WordPress, Ghost and Bluesky servers: see docs/publishing.md.
 test-servers: setup

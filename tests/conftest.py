@@ -1,5 +1,6 @@
 """What every test shares: a private cache, seeded properties, and the optional real data."""
 
+import gc
 import os
 import sqlite3
 from contextlib import suppress
@@ -8,8 +9,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from reporter import parallel
+
 # Before NumPy loads, as the command line does: BLAS threads only slow our small matrices.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(parallel.COLLECT_AFTER, 20, 20)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -26,6 +30,22 @@ def private_cache(tmp_path_factory):
             shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
             patch.setenv("REPORTER_TEST_EDITIONS", str(shared))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_core():
+    """The test workers already fill the cores, and a forked child would repeat its imports.
+
+    Commands that run as processes of their own still fork, as do tests that ask for `two_cores`.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parallel, "MOST_CORES", 1)
+        yield
+
+
+@pytest.fixture
+def two_cores(monkeypatch):
+    monkeypatch.setattr(parallel, "MOST_CORES", 2)
 
 
 @pytest.fixture(scope="session")

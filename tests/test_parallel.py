@@ -9,6 +9,8 @@ import pytest
 from reporter.errors import ConfigError
 from reporter.parallel import meanwhile, share_out
 
+pytestmark = pytest.mark.usefixtures("two_cores")
+
 
 def test_every_task_is_done_once(tmp_path):
     share_out([functools.partial((tmp_path / str(n)).touch, exist_ok=False) for n in range(5)])

@@ -173,7 +173,7 @@ def test_the_ipsos_poll_of_august_2018_is_singled_out(tmp_path, unscored):
     assert [row["mean"] for row in found.estimate_rows()] == printed["mean"].tolist()
 
 
-def test_a_named_poll_is_left_out_of_the_implied_figure_too(unscored):
+def test_a_named_poll_is_left_out_of_the_implied_figure_too(unscored, two_cores):
     def votes(each):
         red = each.shares["Red"] - 16
         shares = {"Red": red, "Blue": 76 - red, "Green": 12, "Others": 12}

@@ -162,7 +162,7 @@ def test_a_choice(tmp_path):
     assert len(doubted(choice.next(*[{"Yes": 33, "No": 52}] * 2))) == 2
 
 
-def test_leaders_side_by_side_are_judged_apart_and_together(tmp_path):
+def test_leaders_side_by_side_are_judged_apart_and_together(tmp_path, two_cores):
     config = (
         'title = "T"\n[series.pm]\nmodel = "popularity"\nleaders = ["Ash", "Birch"]'
         f'{SOURCE}leader = "Who"\npm.approve = "Good"'

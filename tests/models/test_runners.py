@@ -1,12 +1,26 @@
+import shutil
+
 import numpy as np
 import pytest
 
 from reporter.errors import ConfigError
 from reporter.models import fit_series
 from reporter.models.inference import cmdstan
+from reporter.paths import cache_dir
 from tests.models.simulate import POPULARITY, PRIMARY, TWO_PARTY, changed, date, simulate, table
 
 
+@pytest.fixture(scope="module")
+def compiled_before(request):
+    """Compiling takes minutes, so programs are kept between runs, by a digest of their source."""
+    kept, programs = request.config.cache.mkdir("stan"), cache_dir("stan")
+    shutil.copytree(kept, programs, dirs_exist_ok=True)
+    programs.chmod(0o700)
+    yield
+    shutil.copytree(programs, kept, dirs_exist_ok=True)
+
+
+@pytest.mark.usefixtures("compiled_before")
 @pytest.mark.parametrize(
     ("series", "n_polls"),
     [

@@ -73,7 +73,7 @@ def test_direction_is_as_printed(report):
     assert shares["Wrong direction"] == pytest.approx(55, abs=1.5)
 
 
-def test_three_leaders_stand_side_by_side(report):
+def test_three_leaders_stand_side_by_side(report, two_cores):
     made, leaders = report("leaders"), ["Adams", "Baker", "Clark"]
     assert [(each.person, len(each.used)) for each in made.series.people] == [
         (leader, 43) for leader in leaders
