@@ -10,8 +10,9 @@ report: .venv/.product
 	@mkdir -p "$(TRACKER)"
 	cd "$(TRACKER)" && "$(CURDIR)/$(BIN)/reporter" run --now
 
+# A third worker fills the time that tests spend waiting for servers and processes.
 test: setup
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 # Installs real WordPress, Ghost and Bluesky servers: see docs/publishing.md.
 test-servers: setup
