@@ -1,7 +1,6 @@
 """A canvas as PNG, with its shapes painted by matplotlib and its text by Pillow."""
 
 import io
-import struct
 import zlib
 from functools import lru_cache
 
@@ -11,15 +10,12 @@ from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from PIL import Image, ImageDraw
-from PIL.PngImagePlugin import putchunk
 
 from reporter.render.charts.canvas import Canvas, Label, Shape
 from reporter.render.charts.labels import font, text_width
 
 POINTS_PER_INCH = 72  # so that at a scale of 1 a point is a pixel
 ALIGNMENT = {"left": 0, "center": 0.5, "right": 1}
-PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-EIGHT_BIT_RGB = bytes([8, 2, 0, 0, 0])  # the rest of a PNG's header, after its width and height
 
 
 def _paint(renderer: RendererAgg, shape: Shape, scale: float) -> None:
@@ -57,23 +53,6 @@ def _write(image: Image.Image, label: Label, scale: float) -> None:
     image.paste(label.colour, (round(x * scale + left), round(image.height - y * scale + top)), ink)
 
 
-def _encode(image: Image.Image) -> bytes:
-    """An RGB image as a PNG file whose rows are not filtered.
-
-    Pillow's own encoder always tries every filter on every row. On a chart's flat colours that
-    takes three times as long, and makes the file half as large again.
-    """
-    # Each row starts with its filter's number, 0. The byte that pads the row above serves for it.
-    rows = memoryview(image.tobytes("raw", "RGB", 3 * image.width + 1))[:-1]
-    packer = zlib.compressobj(zlib.Z_BEST_SPEED)
-    file = io.BytesIO()
-    file.write(PNG_SIGNATURE)
-    putchunk(file, b"IHDR", struct.pack(">II", *image.size), EIGHT_BIT_RGB)
-    putchunk(file, b"IDAT", packer.compress(b"\0"), packer.compress(rows), packer.flush())
-    putchunk(file, b"IEND")
-    return file.getvalue()
-
-
 def to_png(canvas: Canvas, scale: float) -> bytes:
     width, height = round(canvas.width * scale), round(canvas.height * scale)
     renderer, marks = RendererAgg(width, height, POINTS_PER_INCH * scale), canvas.marks
@@ -85,4 +64,7 @@ def to_png(canvas: Canvas, scale: float) -> bytes:
     for label in marks:
         if isinstance(label, Label):
             _write(image, label, scale)
-    return _encode(image)
+    # Flat colours pack as well by their runs alone, which is the quickest way.
+    saved = io.BytesIO()
+    image.save(saved, "PNG", compress_type=zlib.Z_RLE)
+    return saved.getvalue()
