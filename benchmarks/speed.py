@@ -1,4 +1,4 @@
-"""Time the articles' own programs, then our fits of the same polls, then whole editions.
+"""Time the articles' own programs, then whole editions, then our fits of the articles' polls.
 
 SCRIPT runs one of the articles' programs as printed, given its name (two-party, primary or
 popularity), and prints JSON with `seconds` and `ess_per_second`. The programs are in the articles
@@ -23,6 +23,8 @@ from trackers import builtin, load
 
 from reporter.models import fit_series
 from reporter.paths import asset
+
+Trackers = dict[str, tuple[Path, str, dt.date]]
 
 # The polls and parties of the two articles on votes
 AUSTRALIA = """
@@ -50,7 +52,7 @@ votes.Others = ["others", "one_nation"]
 """
 
 
-def articles_polls(scratch: Path, french: Path | None) -> dict[str, tuple[Path, str, dt.date]]:
+def articles_polls(scratch: Path, french: Path | None) -> Trackers:
     """For each model, a tracker, series and cut-off that give the polls of the baseline."""
     australia, eve = scratch / "australia", dt.date(2019, 5, 17)
     australia.mkdir()
@@ -79,30 +81,35 @@ def draws_a_second(folder: Path, name: str, as_of: dt.date, cache: Path, runner:
     return arviz.ess(by_chain).min() / seconds
 
 
+def print_fits(trackers: Trackers, theirs: dict[str, dict], cache: Path) -> None:
+    print("| Model | Articles | `reporter fit` | Articles' draws a second | Runner | Preset's |")
+    print("|---" * 6 + "|")
+    for model, (folder, name, as_of) in trackers.items():
+        load(folder)
+        cost = reporter(f"fit --series {name} --as-of {as_of}", folder, cache)
+        for runner in ["nutpie"] if model == "popularity" else ["stanli", "cmdstan"]:
+            stan = "stanli" if runner == "nutpie" else runner
+            print(
+                f"| {model} | {theirs[model]['seconds']:.0f} s | {cost.seconds:.1f} s "
+                f"| {theirs[model]['ess_per_second']:.1f} | {runner} "
+                f"| {draws_a_second(folder, name, as_of, cache, stan):,.0f} |",
+                flush=True,
+            )
+
+
 def main() -> None:
     parser = make_parser(__doc__, "france")
     parser.add_argument("script", type=Path, help="runs the articles' programs")
     arguments = parser.parse_args()
-    french = outside.find(arguments.polls, "france")
-    print("| Model | Articles | `reporter fit` | Articles' draws a second | Runner | Preset's |")
-    print("|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as scratch:
-        cache, total = Path(scratch, "cache"), 0.0
-        for model, (folder, name, as_of) in articles_polls(Path(scratch), french).items():
-            theirs = baseline(arguments.script, model)
-            total += theirs["seconds"]
-            load(folder)
-            cost = reporter(f"fit --series {name} --as-of {as_of}", folder, cache)
-            for runner in ["nutpie"] if model == "popularity" else ["stanli", "cmdstan"]:
-                stan = "stanli" if runner == "nutpie" else runner
-                print(
-                    f"| {model} | {theirs['seconds']:.0f} s | {cost.seconds:.1f} s "
-                    f"| {theirs['ess_per_second']:.1f} | {runner} "
-                    f"| {draws_a_second(folder, name, as_of, cache, stan):,.0f} |",
-                    flush=True,
-                )
-    print(f"\nThe articles' programs took {total:.0f} s in all.\n")
-    print_editions(arguments, total)
+        trackers = articles_polls(Path(scratch), outside.find(arguments.polls, "france"))
+        theirs = {model: baseline(arguments.script, model) for model in trackers}
+        total = sum(found["seconds"] for found in theirs.values())
+        print(f"The articles' programs took {total:.0f} s in all.\n")
+        # Editions come first, since this process's memory after sampling would hide theirs.
+        print_editions(arguments, total)
+        print()
+        print_fits(trackers, theirs, Path(scratch, "cache"))
 
 
 if __name__ == "__main__":
