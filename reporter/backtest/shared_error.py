@@ -69,7 +69,7 @@ def elections_on(fit: Fit, polls: Polls, days: Sequence[dt.date], draws: int) ->
 
     Every day has the same errors, so that a trend in what follows from them is smooth.
     """
-    found = [fit.at(day) for day in days]
+    found = fit.at_each(days)
     answers, samples = list(found[0].indexes["answer"]), np.arange(draws) * len(found[0]) // draws
     shares = np.array([support.to_numpy()[samples] for support in found], float)
     errors = _standard_errors(fit, answers, draws) * shared_error(fit, polls).size / 100

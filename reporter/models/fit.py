@@ -1,7 +1,7 @@
 """Fitting a series, and the `Fit` that results, whichever engine and method made it."""
 
 import datetime as dt
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -119,14 +119,20 @@ class Fit:
 
     def at(self, day: dt.date | pd.Timestamp) -> xr.DataArray:
         """The draws of `support` on its last date by `day`, without drawing the earlier ones."""
-        place = int(np.searchsorted(self.days, day_number(day), side="right")) - 1
-        if place < 0:
-            raise KeyError(f"Series {self.name} has no estimate by {day}.")
+        return self.at_each([day])[0]
+
+    def at_each(self, days: Sequence[dt.date | pd.Timestamp]) -> list[xr.DataArray]:
+        """The same for several days. One pass over the polls serves them all."""
+        numbers = [day_number(day) for day in days]
+        places = (np.searchsorted(self.days, numbers, side="right") - 1).tolist()
+        if min(places) < 0:
+            raise KeyError(f"Series {self.name} has no estimate by {min(days)}.")
         if "support" in vars(self):
-            return self.support.isel(date=place)
-        if place not in self._drawn:
-            self._drawn[place] = self._support(self.days[place : place + 1]).isel(date=0)
-        return self._drawn[place]
+            return [self.support.isel(date=place) for place in places]
+        if missing := sorted(set(places) - self._drawn.keys()):
+            drawn = self._support(self.days[missing])
+            self._drawn.update({place: drawn.isel(date=n) for n, place in enumerate(missing)})
+        return [self._drawn[place] for place in places]
 
     def mean(self) -> pd.DataFrame:
         """The mean by date and answer, to a few hundredths, at a small part of the cost."""

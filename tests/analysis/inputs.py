@@ -116,6 +116,9 @@ class Drawn:
     def at(self, day):
         return self.support.sel(date=pd.Timestamp(day), method="ffill")
 
+    def at_each(self, days):
+        return [self.at(day) for day in days]
+
     def mean(self):
         return self.support.mean("sample").to_pandas()
 

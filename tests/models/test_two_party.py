@@ -111,6 +111,12 @@ def test_one_day_has_the_same_draws_alone_as_among_all(simulated):
     assert np.allclose(mean, fitted.support.mean("sample"), atol=0.08)
 
 
+def test_several_days_drawn_in_one_pass_have_the_same_draws_too(simulated):
+    fitted, days = refit(TWO_PARTY, simulated[1]), [date(300), date(100), date(300), date(350)]
+    together = fitted.at_each(days)
+    assert np.allclose(together, [fitted.support.sel(date=str(day)) for day in days], atol=1e-3)
+
+
 def test_two_series_share_no_random_numbers(simulated):
     polls = table(simulated[1])
     other = fit_series("t", TWO_PARTY, polls.assign(series="t"))
