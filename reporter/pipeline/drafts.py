@@ -91,7 +91,6 @@ def _build(session: Session, order: Order) -> Edition:
     check_recounts(tracker.series, tracker.folder)
     session.console.step("Loading the models")
     from reporter.polls.credits import credits
-    from reporter.polls.load import load_polls
 
     previous = pages.load_published(session, order.previous) if order.previous else None
     revises = pages.load_published(session, order.revises) if order.revises else None
@@ -100,7 +99,7 @@ def _build(session: Session, order: Order) -> Edition:
         retrospective = revises.edition.retrospective
     return session.stages.build_edition(
         tracker,
-        load_polls(tracker, session.db, order.date, whole=True),
+        session.polls(order.date, whole=True),
         date=order.date,
         made=session.clock().astimezone(tracker.zone),
         previous=previous,

@@ -66,14 +66,17 @@ class Session:
     warned: set[str] = field(default_factory=set)
     judged: "dict[tuple[dt.date, int], Polls]" = field(default_factory=dict)
 
-    def polls(self, date: dt.date) -> "Polls":
-        """The polls known by `date`, which are judged once for each state of the store."""
-        from reporter.polls.load import load_polls
+    def polls(self, date: dt.date, *, whole: bool = False) -> "Polls":
+        """The polls known by `date`, which are judged once for each state of the store.
+
+        `whole` keeps those before a series' start.
+        """
+        from reporter.polls.load import load_polls, since_start
 
         key = (date, last_change(self.db))
         if key not in self.judged:
-            self.judged[key] = load_polls(self.tracker, self.db, date)
-        return self.judged[key]
+            self.judged[key] = load_polls(self.tracker, self.db, date, whole=True)
+        return self.judged[key] if whole else since_start(self.tracker, self.judged[key])
 
     def clock(self) -> dt.datetime:
         return self.stages.clock()
