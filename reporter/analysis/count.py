@@ -51,10 +51,9 @@ def last_election(series: Series, day: dt.date) -> LastElection:
         for party in series.question.named
         if (seats := election.seats.get(party)) and 0 < result[party] < rule.threshold_of(party)
     }
-    counted = _without(rule, sum(local.values())).count(
-        {party: result[party] for party in series.question.named if party in result}
-    )
-    return LastElection(election.date, result, election.seats, counted | local, local)
+    rest = series.model_copy(update={"seats": _without(rule, sum(local.values()))})
+    counted = recount(rest, election) | local
+    return LastElection(election.date, result, election.seats, counted, local)
 
 
 def _without(rule: Seats, seats: int) -> Seats:
