@@ -26,7 +26,6 @@ class Desk:
     def __init__(self, folder):
         self.folder = folder
         self.db = connect(folder)
-        self.db.execute("PRAGMA synchronous = OFF")  # no test here cuts the power
 
     def configure(self, columns=TPP, source="", more="", pm="", place='path = "polls.csv"', top=""):
         used = [text for name, text in SERIES.items() if f"\n{name}." in f"\n{columns}\n{more}"]
@@ -77,7 +76,7 @@ class Desk:
 
 
 @pytest.fixture
-def desk(tmp_path):
+def desk(tmp_path, unsynced):
     desk = Desk(tmp_path)
     yield desk
     desk.db.close()

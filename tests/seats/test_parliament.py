@@ -96,6 +96,9 @@ def test_where_districts_favour_a_party_unchanged_votes_win_unchanged_seats():
     assert (found.misplaced, found.weighted) == (6, True)
     assert tuple(party.seats.seats for party in found.parties[:3]) == real
     assert all(party.seats.lower <= party.last <= party.seats.upper for party in found.parties)
+    exact = counted(shares, elections=election(shares, (51, 40, 10))).parties[0].seats
+    weighted = found.parties[0].seats
+    assert weighted.upper - weighted.lower > 1.3 * (exact.upper - exact.lower)
 
 
 def test_seats_won_under_the_threshold_are_kept_while_the_vote_holds_up():
